@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// product = a * b * scale mod Q, where the scale belongs to the reduction.
+//
+// Latency: rs_arith_pkg::mul_latency cycles. Inputs should come straight from registers.
+// Ranges:  every value is in [0, Q).
+module rs_mod_mul #(
+  parameter  int unsigned              Q         = 3329,
+  parameter  rs_arith_pkg::reduction_e Reduction = rs_arith_pkg::ReduceTable,
+  localparam int unsigned              Width     = $clog2(Q)
+) (
+  input  logic             clk_i,
+  input  logic [Width-1:0] a_i,
+  input  logic [Width-1:0] b_i,
+  output logic [Width-1:0] product_o
+);
+  logic [2*Width-1:0] product_q;
+
+  always_ff @(posedge clk_i) product_q <= a_i * b_i;
+
+  if (Reduction == rs_arith_pkg::ReduceTable) begin : gen_table
+    rs_reduce_table #(.Q(Q)) u_reduce (.clk_i, .in_i(product_q), .out_o(product_o));
+  end
+endmodule

@@ -1,0 +1,1 @@
+"""Turns a scheme description into unit programs and a SystemVerilog package."""

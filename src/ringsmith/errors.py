@@ -1,0 +1,21 @@
+"""Every error that ringsmith raises."""
+
+
+class RingsmithError(Exception):
+    """Base of every error; the message is one line that names the cause."""
+
+
+class ConfigError(RingsmithError):
+    """A scheme, an option or a combination of options that cannot be built."""
+
+
+class InputError(RingsmithError):
+    """A value or file that is malformed, or of the wrong size."""
+
+
+class InvalidKeyError(InputError):
+    """A key that fails the checks of its standard."""
+
+
+class CompileError(RingsmithError):
+    """A scheme description that the datapath cannot run."""

@@ -1,0 +1,46 @@
+"""Options of a scheme family: their names, values and how users may spell them."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from ringsmith.design import Config, Design, OptionValue
+from ringsmith.errors import ConfigError
+
+
+def fold(name: str) -> str:
+    """Return a name without case or separators, for comparing."""
+    return re.sub(r"[\s_-]", "", name).lower()
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option takes one of ``choices``, or any whole number if there are none."""
+
+    name: str
+    help: str
+    choices: tuple[OptionValue, ...] = ()
+
+    def parse(self, value: object) -> OptionValue:
+        text = str(value).strip()
+        if re.fullmatch(r"[0-9]{1,20}", text) and not self.choices:
+            return int(text)
+        for choice in self.choices:
+            if text == str(choice) or (isinstance(choice, str) and fold(text) == fold(choice)):
+                return choice
+        allowed = ", ".join(map(str, self.choices)) or "a whole number"
+        raise ConfigError(f"option {self.name} cannot be {text!r}; it takes {allowed}")
+
+
+@dataclass(frozen=True)
+class Family:
+    """Schemes that share a description, a top module and a set of options."""
+
+    name: str
+    standard: str  # shown by `ringsmith list`
+    schemes: tuple[str, ...]
+    operations: tuple[str, ...]
+    options: tuple[Option, ...]
+    # Fills in the options that the user left out; raises ConfigError for a bad combination.
+    complete: Callable[[Mapping[str, OptionValue]], Mapping[str, OptionValue]]
+    compile: Callable[[Config], Design]

@@ -1,0 +1,88 @@
+"""The wire protocol of the stream-port cores (docs/protocol.md): the source for RTL and host."""
+
+from collections.abc import Mapping
+from enum import IntEnum
+
+VERSION = 1
+WORD_BYTES = 8
+IDENTIFY_MAGIC = int.from_bytes(b"ring", "little")
+
+
+class Operation(IntEnum):
+    """Header codes. The lower-case name is the operation's Python method."""
+
+    IDENTIFY = 0x01
+    KEYGEN = 0x02
+    ENCAPS = 0x03
+    DECAPS = 0x04
+    SIGN = 0x05
+    VERIFY = 0x06
+    PKE_KEYGEN = 0x07
+    ENCRYPT = 0x08
+    DECRYPT = 0x09
+
+
+class Status(IntEnum):
+    """Response codes. Every error differs from OK in at least seven bits."""
+
+    OK = 0xA5C3
+    UNKNOWN_OPERATION = 0x5A01
+    UNSUPPORTED = 0x5A02
+    RESERVED_BITS = 0x5A03
+    TOO_SHORT = 0x5A04
+    TOO_LONG = 0x5A05
+    BAD_KEEP = 0x5A06
+    INVALID_KEY = 0x5A07
+    ZEROIZED = 0x5A08
+    INVALID_SIGNATURE = 0x5A09
+    ATTEMPT_CAP = 0x5A0A
+    EMPTY_SLOT = 0x5A0B
+
+
+# A layout lists (field, bits) from bit 0 upwards, and fills one word.
+Layout = tuple[tuple[str, int], ...]
+
+HEADER: Layout = (
+    ("operation", 8),
+    ("parameter_set", 8),
+    ("key_source", 2),
+    ("message_form", 2),
+    ("chip_random", 1),
+    ("more", 1),
+    ("store", 1),
+    ("reserved0", 1),
+    ("slot", 8),
+    ("context_bytes", 8),
+    ("reserved1", 8),
+    ("tag", 16),
+)
+RESPONSE: Layout = (("status", 16), ("operation", 8), ("payload_bytes", 24), ("tag", 16))
+# The three payload words of the answer to IDENTIFY.
+IDENTITY: tuple[Layout, ...] = (
+    (("magic", 32), ("version", 8), ("key_sources", 8), ("slots", 8), ("features", 8)),
+    (("operations", 32), ("largest_response", 32)),
+    (("parameter_sets", 64),),
+)
+
+
+def pack_word(layout: Layout, **fields: int) -> int:
+    """Return the word with these fields set and the others zero."""
+    word = shift = 0
+    for name, bits in layout:
+        value = fields.pop(name, 0)
+        if not 0 <= value < 1 << bits:
+            raise ValueError(f"{name} must fit in {bits} bits, got {value}")
+        word |= value << shift
+        shift += bits
+    if fields:
+        raise ValueError(f"no such field: {', '.join(fields)}")
+    return word
+
+
+def unpack_word(layout: Layout, word: int) -> Mapping[str, int]:
+    """Return every field of a word."""
+    fields = {}
+    for name, bits in layout:
+        fields[name] = word & ((1 << bits) - 1)
+        word >>= bits
+    return fields

@@ -1,0 +1,1 @@
+"""Each family of schemes, described once at the level of polynomials and hashes."""

@@ -1,0 +1,40 @@
+"""Finds the hand-written RTL, and the files that a module needs."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+_HERE = Path(__file__).parent
+# A wheel carries the RTL inside the package; a checkout keeps it at the top.
+RTL_DIR = _HERE / "rtl" if (_HERE / "rtl").is_dir() else _HERE.parents[1] / "rtl"
+
+_COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|"[^"\n]*"', re.DOTALL)
+
+
+@cache
+def library() -> Mapping[str, str]:
+    """Return relative path -> text of every hand-written module and package."""
+    return {
+        path.relative_to(RTL_DIR).as_posix(): path.read_text(encoding="utf-8")
+        for path in sorted(RTL_DIR.rglob("*.sv"))
+    }
+
+
+def closure(top: str, generated: Mapping[str, str] | None = None) -> dict[str, str]:
+    """Return ``top`` and all that it names, in compile order. A file is named as its module."""
+    texts = {**library(), **(generated or {})}
+    paths = {Path(path).stem: path for path in texts}
+    ordered: dict[str, str] = {}
+    seen = set()
+
+    def visit(name: str) -> None:
+        seen.add(name)
+        text = texts[paths[name]]
+        for used in re.findall(r"\brs_\w+", _COMMENT_OR_STRING.sub("", text)):
+            if used in paths and used not in seen:
+                visit(used)
+        ordered[paths[name]] = text
+
+    visit(top)
+    return ordered
