@@ -19,3 +19,11 @@ class InvalidKeyError(InputError):
 
 class CompileError(RingsmithError):
     """A scheme description that the datapath cannot run."""
+
+
+class ToolError(RingsmithError):
+    """Verilator, Yosys, nextpnr or the C++ compiler is missing, or has failed."""
+
+
+class SimulationError(RingsmithError):
+    """The simulated core hung, failed an assertion or broke its protocol."""

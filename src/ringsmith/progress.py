@@ -1,0 +1,39 @@
+"""Progress of long steps, on standard error."""
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_REMINDER_SECONDS = 30
+
+
+def say(message: str) -> None:
+    """Report progress, unless RINGSMITH_QUIET is set."""
+    if not switch("RINGSMITH_QUIET"):
+        print(f"ringsmith: {message}", file=sys.stderr, flush=True)
+
+
+def switch(variable: str) -> bool:
+    """Return whether an on/off environment variable is on."""
+    return os.environ.get(variable, "").strip().lower() not in ("", "0", "false", "no", "off")
+
+
+@contextmanager
+def step(title: str) -> Iterator[None]:
+    """Announce a step, and show that it is alive for as long as it runs."""
+    say(f"{title} ...")
+    start = time.monotonic()
+    done = threading.Event()
+
+    def remind() -> None:
+        while not done.wait(_REMINDER_SECONDS):
+            say(f"{title} ... {time.monotonic() - start:.0f} s")
+
+    threading.Thread(target=remind, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()

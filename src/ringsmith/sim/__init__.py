@@ -1,0 +1,40 @@
+"""Runs a core's RTL in Verilator."""
+
+import os
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ringsmith import catalog
+from ringsmith.design import Design
+from ringsmith.sim.kem import KemCore, PkeKemCore
+from ringsmith.sim.model import Settings
+
+# Family -> the class that drives its RTL; each is a context manager with a `close` method.
+_CORES: Mapping[str, Callable[[Design, Settings], Any]] = {
+    "ml-kem": KemCore,
+    "kyber": PkeKemCore,
+}
+
+
+def simulate(
+    scheme: str,
+    /,
+    *,
+    stall: float = 0.0,
+    seed: int = 0,
+    vcd: str | os.PathLike[str] | None = None,
+    **options: object,
+) -> Any:
+    """Return a simulated core, whose methods are the scheme's operations.
+
+    ``options`` choose the hardware. ``stall`` is the share of cycles in which the host holds back
+    each stream. ``seed`` fixes those stalls and the power-up state, never a key. ``vcd`` names a
+    waveform to write. The first use of a configuration builds its simulator.
+    """
+    settings = Settings(stall, seed, vcd)
+    return open_core(catalog.compile_design(catalog.configure(scheme, **options)), settings)
+
+
+def open_core(design: Design, settings: Settings | None = None) -> Any:
+    """Return a simulated core for a design that is already compiled."""
+    return _CORES[design.config.family](design, settings or Settings())

@@ -1,0 +1,75 @@
+"""Simulated key-encapsulation cores. Secrets are left out of every result's ``repr``."""
+
+from dataclasses import dataclass, field
+
+from ringsmith.sim.core import StreamCore
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeyPair:
+    public_key: bytes
+    secret_key: bytes = field(repr=False)
+    cycles: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Encapsulated:
+    ciphertext: bytes
+    shared_secret: bytes = field(repr=False)
+    cycles: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decapsulated:
+    shared_secret: bytes = field(repr=False)
+    cycles: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Encrypted:
+    ciphertext: bytes
+    cycles: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decrypted:
+    message: bytes = field(repr=False)
+    cycles: int
+
+
+class KemCore(StreamCore):
+    """``randomness`` defaults to the operating system's generator."""
+
+    def keygen(self, *, randomness: bytes | None = None) -> KeyPair:
+        """Make a key pair from d and z, 64 bytes."""
+        return KeyPair(**self._command("keygen", randomness=randomness))
+
+    def encaps(self, public_key: bytes, *, randomness: bytes | None = None) -> Encapsulated:
+        """Make a shared secret and its ciphertext from m, 32 bytes."""
+        return Encapsulated(**self._command("encaps", public_key=public_key, randomness=randomness))
+
+    def decaps(self, secret_key: bytes, ciphertext: bytes) -> Decapsulated:
+        """Recover the shared secret; a wrong ciphertext gives the implicit-rejection secret."""
+        return Decapsulated(**self._command("decaps", secret_key=secret_key, ciphertext=ciphertext))
+
+
+class PkeKemCore(KemCore):
+    """A core that also offers the bare encryption scheme, which is only CPA-secure."""
+
+    def pke_keygen(self, *, randomness: bytes | None = None) -> KeyPair:
+        """Make a key pair for ``encrypt`` and ``decrypt`` from d, 32 bytes."""
+        return KeyPair(**self._command("pke_keygen", randomness=randomness))
+
+    def encrypt(
+        self, public_key: bytes, message: bytes, *, randomness: bytes | None = None
+    ) -> Encrypted:
+        """Encrypt a 32-byte message with 32 bytes of coins."""
+        return Encrypted(
+            **self._command(
+                "encrypt", public_key=public_key, message=message, randomness=randomness
+            )
+        )
+
+    def decrypt(self, secret_key: bytes, ciphertext: bytes) -> Decrypted:
+        """Decrypt with a secret key from ``pke_keygen``."""
+        return Decrypted(**self._command("decrypt", secret_key=secret_key, ciphertext=ciphertext))

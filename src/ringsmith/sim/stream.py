@@ -1,0 +1,122 @@
+"""The two streams of a simulated core, beat by beat; cpp/stream.cpp is the other half."""
+
+import ctypes
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ringsmith.design import Design
+from ringsmith.protocol import WORD_BYTES
+from ringsmith.sim.build import CPP_DIR, build_library
+from ringsmith.sim.model import Model, Settings
+
+# Cycles without a word on either stream before the core counts as hung.
+PATIENCE = 200_000
+
+_BEAT = struct.Struct("=QiB?2x")
+_PLAN = struct.Struct("=2d7i4x")
+
+
+class _Outcome(ctypes.Structure):
+    _fields_ = (
+        ("received", ctypes.c_void_p),
+        ("activity", ctypes.POINTER(ctypes.c_uint64)),
+        ("received_count", ctypes.c_int32),
+        ("cycles", ctypes.c_int32),
+        ("idle_at", ctypes.c_int32),
+    )
+
+
+class Beat(NamedTuple):
+    data: int
+    keep: int = 0xFF
+    last: bool = False
+
+
+def to_beats(packet: bytes) -> list[Beat]:
+    """Return a packet as full words and a last one that may be partial, or empty."""
+    words = [packet[at : at + WORD_BYTES] for at in range(0, len(packet) or 1, WORD_BYTES)]
+    return [
+        Beat(int.from_bytes(word, "little"), (1 << len(word)) - 1, number == len(words))
+        for number, word in enumerate(words, start=1)
+    ]
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """What crossed the streams. Cycle 0 is the first in which the host could offer a word."""
+
+    sent_at: tuple[int, ...]  # for each beat given; -1 if it was never taken
+    received: tuple[Beat, ...]
+    received_at: tuple[int, ...]
+    idle_at: int  # from when `busy` stayed low
+    activity: tuple[int, ...]  # for each cycle, if asked for; Design.units names the bits
+
+    @property
+    def packets(self) -> list[bytes]:
+        """Return the kept bytes of each response that ended with ``tlast``."""
+        packets, packet = [], bytearray()
+        for beat in self.received:
+            word = beat.data.to_bytes(WORD_BYTES, "little")
+            if beat.keep != 0xFF:
+                word = bytes(byte for lane, byte in enumerate(word) if beat.keep >> lane & 1)
+            packet += word
+            if beat.last:
+                packets.append(bytes(packet))
+                packet.clear()
+        return packets
+
+
+class Streams:
+    """A core that has been powered up and reset, and has finished its first wipe."""
+
+    def __init__(self, design: Design, settings: Settings) -> None:
+        library = build_library(
+            design.sources,
+            design.top,
+            CPP_DIR / "stream.cpp",
+            trace=settings.vcd is not None,
+            title=design.config.scheme,
+        )
+        self.model = Model(library, settings)
+        self._stall = settings.stall
+        self.exchange([])
+
+    def exchange(
+        self,
+        beats: Sequence[Beat],
+        *,
+        zeroize_at: int | None = None,
+        reset_at: int | None = None,
+        stop_at: int | None = None,
+        read_from: int = 0,
+        write_first: bool = False,
+        stall: tuple[float, float] | None = None,
+        activity: bool = False,
+    ) -> Exchange:
+        """Send the beats of any number of packets, and collect output until the core is idle.
+
+        ``zeroize_at`` and ``reset_at`` pulse those inputs for one cycle; reset also drops the rest
+        of a packet that is partly sent. ``stop_at`` runs exactly that many cycles instead, idle or
+        not. Reading waits for cycle ``read_from`` and, with ``write_first``, for the last beat to
+        be taken. ``stall`` replaces the stall rates of input and output.
+        """
+        packed = b"".join([_BEAT.pack(data, -1, keep, last) for data, keep, last in beats])
+        sent = ctypes.create_string_buffer(packed, len(packed))
+        moments = (-1 if cycle is None else cycle for cycle in (zeroize_at, reset_at, stop_at))
+        rates = stall or (self._stall, self._stall)
+        plan = _PLAN.pack(*rates, *moments, read_from, write_first, PATIENCE, activity)
+        outcome = _Outcome()
+        with self.model.lock:  # the outcome points into the harness until the next call
+            self.model.call("rs_exchange", sent, len(beats), plan, ctypes.byref(outcome))
+            raw = ctypes.string_at(outcome.received, outcome.received_count * _BEAT.size)
+            trace = tuple(outcome.activity[: outcome.cycles]) if activity else ()
+        received = list(_BEAT.iter_unpack(raw))
+        return Exchange(
+            sent_at=tuple(cycle for _, cycle, _, _ in _BEAT.iter_unpack(sent.raw)),
+            received=tuple(Beat(data, keep, last) for data, _, keep, last in received),
+            received_at=tuple(cycle for _, cycle, _, _ in received),
+            idle_at=outcome.idle_at,
+            activity=trace,
+        )
