@@ -1,0 +1,1 @@
+"""From a design to files and figures: export, synthesis, place and route."""

@@ -1,0 +1,133 @@
+"""Clock on a Lattice ECP5-85, speed grade 8, as nextpnr places and routes it."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from ringsmith import cache, progress, toolchain
+from ringsmith.design import Design
+from ringsmith.errors import InputError, ToolError
+from ringsmith.flow import export, yosys
+from ringsmith.flow.netlist import Netlist
+
+MOST_SEEDS = 3
+_PART = ("--85k", "--speed", "8", "--package", "CABGA381")
+_GOAL = ("--freq", "150", "--timing-allow-fail")
+_WRAPPER = "timing_wrapper"
+_CLOCKS = ("aclk", "clk_i")
+_USE = {"lut4": "TRELLIS_COMB", "ff": "TRELLIS_FF", "mult18": "MULT18X18D", "bram18": "DP16KD"}
+
+
+def clock(design: Design, seeds: int = 1) -> dict[str, Any]:
+    """Return the best clock over placer seeds 1 to ``seeds``, and that run's critical path."""
+    if not 1 <= seeds <= MOST_SEEDS:
+        raise InputError(f"the number of seeds must be from 1 to {MOST_SEEDS}, got {seeds}")
+    scheme = design.config.scheme
+    top, sources = export.renamed(design)
+    listing = yosys.run(sources, top, "tee -q -o ports.txt portlist", f"reading {scheme}")
+    sources[f"{_WRAPPER}.sv"] = wrapper(top, (listing / "ports.txt").read_text())
+    script = f"synth_ecp5 -top {_WRAPPER} -json netlist.json"
+    synthesis = yosys.run(sources, _WRAPPER, script, f"synthesizing {scheme} for ecp5")
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        runs = list(pool.map(lambda seed: _route(synthesis, seed, scheme), range(1, seeds + 1)))
+    reports = [json.loads((run / "report.json").read_bytes()) for run in runs]
+    if not all(report["fmax"] for report in reports):
+        raise ToolError(f"nextpnr found no clocked path (logs: {runs[0]})")
+    clocks = [round(min(c["achieved"] for c in r["fmax"].values()), 2) for r in reports]
+    best = clocks.index(max(clocks))
+    return {
+        "fmax_mhz": clocks[best],
+        "seeds": {str(seed): mhz for seed, mhz in enumerate(clocks, start=1)},
+        "device": "LFE5U-85F-8",
+        **{name: reports[best]["utilization"][bel]["used"] for name, bel in _USE.items()},
+        "critical_path": _critical_path(reports[best], Netlist(synthesis / "netlist.json")),
+        "tools": {"yosys": toolchain.yosys().version, "nextpnr": toolchain.nextpnr().version},
+        "logs": str(runs[best]),
+    }
+
+
+def wrapper(top: str, port_list: str) -> str:
+    """Return a module with three pins that puts a register on every port of ``top``."""
+    used = {"input": 0, "output": 0}
+    connections = []
+    for way, msb, lsb, name in re.findall(r"(input|output) \[(\d+):(\d+)\] (\w+)", port_list):
+        if name in _CLOCKS:
+            connections.append(f".{name}(clock_pin)")
+            continue
+        bits = abs(int(msb) - int(lsb)) + 1
+        connections.append(
+            f".{name}({'drive_q' if way == 'input' else 'out'}[{used[way]}+:{bits}])"
+        )
+        used[way] += bits
+    ports = ",\n    ".join(connections)
+    return f"""\
+// Each input has its own register in a chain, and each output its own, folded into a second chain.
+// The XOR in the first keeps synthesis from merging a link with a register of the core.
+module {_WRAPPER} (input logic clock_pin, input logic in_pin, output logic out_pin);
+  logic [{used["input"]}:0] drive_q;
+  logic [{used["output"] - 1}:0] out, out_q, fold_q;
+
+  always_ff @(posedge clock_pin) begin
+    drive_q <= drive_q ^ $bits(drive_q)'({{drive_q, in_pin}});
+    out_q   <= out;
+    fold_q  <= out_q ^ (fold_q >> 1);
+  end
+  assign out_pin = fold_q[0];
+
+  {top} u_core (
+    {ports}
+  );
+endmodule
+"""
+
+
+def _route(synthesis: Path, seed: int, scheme: str) -> Path:
+    tool = toolchain.nextpnr()
+    arguments = [*_PART, *_GOAL, "--seed", str(seed)]
+    arguments += ["--json", "netlist.json", "--report", "report.json"]
+
+    def fill(directory: Path) -> None:
+        with progress.step(f"placing and routing {scheme}, seed {seed}"):
+            # nextpnr runs in a sandbox, which is sure to see only its working directory.
+            shutil.copyfile(synthesis / "netlist.json", directory / "netlist.json")
+            tool.run(arguments, directory / "nextpnr.log")
+            (directory / "netlist.json").unlink()
+
+    return cache.entry("route", [tool.version, synthesis.name, arguments], fill)
+
+
+def _critical_path(report: Mapping[str, Any], netlist: Netlist) -> dict[str, Any]:
+    """Return the slowest path between registers, as the named signals that lie on it."""
+    clocked = (p for p in report["critical_paths"] if "<async>" not in (p["from"], p["to"]))
+    steps = max((p["path"] for p in clocked), key=lambda path: sum(s["delay"] for s in path))
+    points: list[dict[str, Any]] = []
+    elapsed = 0.0
+
+    def note(packed_cell: str, net: str = "", endpoint: bool = False) -> None:
+        cell = packed_cell.partition("$")[0]  # packing splits some cells and adds a suffix
+        source = netlist.source_of_cell(cell)
+        signal = netlist.signal_of_net(net) if net else netlist.signal_of_cell(cell)
+        if not signal and source:  # an adder or a multiplier within an expression
+            signal = f"({netlist.cells[cell]['type']})"
+        # A memory's own name is all there is to show for it.
+        signal = (signal or (cell if endpoint else "")).removeprefix("u_core.")
+        if signal and (endpoint or signal != points[-1]["signal"]):
+            points.append({"at_ns": round(elapsed, 2), "signal": signal, "source": source})
+
+    for step in steps:
+        if step["type"] == "routing":
+            note(step["from"]["cell"], step.get("net", ""), endpoint=not points)
+        elapsed += step["delay"]
+    note(steps[-1]["to"]["cell"], endpoint=True)
+    return {
+        "delay_ns": round(elapsed, 2),
+        "routing_ns": round(sum(s["delay"] for s in steps if s["type"] == "routing"), 2),
+        "logic_levels": sum(step["type"] == "logic" for step in steps),
+        "signals": points,
+    }
