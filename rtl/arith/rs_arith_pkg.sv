@@ -1,14 +1,25 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The modular reductions on offer, and their latencies.
+// The modular reductions on offer, and their latencies. Written by ringsmith.schemes.reductions.
 package rs_arith_pkg;
-  typedef enum logic [2:0] {
-    ReduceTable
+  typedef enum logic [3:0] {
+    ReduceTable,
+    ReduceK2red,
+    ReduceBarrett,
+    ReduceMontgomery,
+    ReduceShiftAdd
   } reduction_e;
 
   // Cycles from a product to its residue.
   function automatic int unsigned reduce_latency(reduction_e reduction, int unsigned q);
-    return reduction == ReduceTable && q != 0 ? 3 : 0;
+    case (reduction)
+      ReduceTable: return rs_reduce_pkg::table_latency(q, 2 * $clog2(q));
+      ReduceK2red: return 4;
+      ReduceBarrett: return 3;
+      ReduceMontgomery: return 3;
+      ReduceShiftAdd: return rs_reduce_pkg::fold_count(q) + 2;
+      default: return 0;
+    endcase
   endfunction
 
   // Cycles through rs_mod_mul.

@@ -27,11 +27,11 @@ module rs_butterfly #(
 );
   localparam int unsigned MulLatency = rs_arith_pkg::mul_latency(Reduction, Q);
 
-  logic [Width-1:0] factor, factor_q, product, half, x, y;
-  logic [Width:0]   sum_q, even;
+  logic [Width-1:0] factor, factor_q, product, half, a_late, minuend_q, lowered_q, y;
+  logic [Width:0]   even, raw;
 
-  // Both directions end in (half + product, half - product), with one term masked for the
-  // inverse; so the inverse multiplies b - a, and the forward halves a + a.
+  // The inverse multiplies b - a and takes the product from zero. Half of b - a, added to a, is
+  // its x; so both directions end in one addition and one subtraction.
   rs_mod_add #(.Q(Q), .Subtract(1'b1)) u_factor (
     .a_i  (b_i),
     .b_i  (inverse_i ? a_i : '0),
@@ -45,24 +45,26 @@ module rs_butterfly #(
     .product_o(product)
   );
 
-  // Congruent to the sum, even, and below 2Q.
-  assign even = sum_q + (!sum_q[0] ? '0 : sum_q < (Width + 1)'(Q) ? (Width + 1)'(Q)
-                                                                  : -(Width + 1)'(Q));
+  assign even = {1'b0, factor_q} + (factor_q[0] ? (Width + 1)'(Q) : '0);
 
-  rs_delay #(.Width(Width), .Cycles(MulLatency)) u_half (
+  rs_delay #(.Width(2 * Width), .Cycles(MulLatency)) u_beside (
     .clk_i,
     .clear_i(wipe_i),
-    .in_i   (Width'(even >> 1)),
-    .out_o  (half)
+    .in_i   ({Width'(even >> 1), a_i}),
+    .out_o  ({half, a_late})
   );
 
-  rs_mod_add #(.Q(Q)) u_x (.a_i(half), .b_i(inverse_i ? '0 : product), .sum_o(x));
-  rs_mod_add #(.Q(Q), .Subtract(1'b1)) u_y (.a_i(inverse_i ? '0 : half), .b_i(product), .sum_o(y));
+  // a + addend - Q, with Q taken from a ahead of time. Written as a subtraction, it puts the
+  // choice of addend in the LUTs that feed the carry chain.
+  assign raw = {1'b0, lowered_q} - {1'b0, ~(inverse_i ? half : product)};
+
+  rs_mod_add #(.Q(Q), .Subtract(1'b1)) u_y (.a_i(minuend_q), .b_i(product), .sum_o(y));
 
   always_ff @(posedge clk_i) begin
-    factor_q <= factor;
-    sum_q    <= {1'b0, a_i} + {1'b0, inverse_i ? b_i : a_i};
-    x_o      <= x;
-    y_o      <= y;
+    factor_q  <= factor;
+    minuend_q <= inverse_i ? '0 : a_late;
+    lowered_q <= a_late + ~Width'(Q);
+    x_o       <= raw[Width-1:0] + (raw[Width] ? Width'(Q) : '0);
+    y_o       <= y;
   end
 endmodule

@@ -18,7 +18,5 @@ module rs_mod_mul #(
 
   always_ff @(posedge clk_i) product_q <= a_i * b_i;
 
-  if (Reduction == rs_arith_pkg::ReduceTable) begin : gen_table
-    rs_reduce_table #(.Q(Q)) u_reduce (.clk_i, .in_i(product_q), .out_o(product_o));
-  end
+  rs_reduce #(.Q(Q), .Reduction(Reduction)) u_reduce (.clk_i, .in_i(product_q), .out_o(product_o));
 endmodule

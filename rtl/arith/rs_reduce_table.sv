@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// out = in mod Q, by table look-up: each six high bits select their own residue, which is one
-// LUT6 per bit. It leaves no scale factor and takes sums of products as well as products.
+// out = in mod Q, by table look-up. Each five high bits select the opposite of their residue,
+// which is taken from the low bits: table and subtractor then share one LUT6 per bit. It leaves no
+// scale factor and takes sums of products as well as products.
 //
-// Latency: 3 cycles.
+// Latency: rs_reduce_pkg::table_latency cycles; 3 for Q = 3329 and up to 25 bits.
 // Ranges:  in_i is any InWidth-bit value; out_o is in [0, Q).
 module rs_reduce_table #(
   parameter  int unsigned Q       = 3329,
@@ -14,55 +15,52 @@ module rs_reduce_table #(
   input  logic [InWidth-1:0] in_i,
   output logic [Width-1:0]   out_o
 );
-  // A single left-over bit joins the low part instead of getting a table of its own.
-  localparam int unsigned LowWidth = Width + ((InWidth - Width) % 6 == 1 ? 1 : 0);
-  localparam int unsigned Tables   = (InWidth - LowWidth + 5) / 6;
-  localparam int unsigned SumWidth = $clog2((64'd1 << LowWidth) + 64'(Tables) * 64'(Q));
-  localparam int unsigned TopWidth = SumWidth - Width + 1;
+  localparam int unsigned Tables   = rs_reduce_pkg::table_count(Q, InWidth);
+  localparam int unsigned SumWidth = Width + 1 + $clog2(Tables);  // signed
+  localparam int unsigned Covered  = Width + 5 * Tables;
+  localparam int unsigned Spare    = InWidth > Covered ? InWidth - Covered : 0;
 
-  if (TopWidth > 6) begin : gen_check_width
-    $fatal(1, "rs_reduce_table: InWidth %0d is too wide", InWidth);
-  end
-
-  // Entry i is i * 2^shift mod Q.
-  function automatic logic [63:0][Width-1:0] residues(int unsigned shift);
-    for (int i = 0; i < 64; i++) residues[i] = Width'((128'(i) << shift) % 128'(Q));
+  // Entry i is -i * 2^shift mod Q.
+  function automatic logic [31:0][Width-1:0] opposites(int unsigned shift);
+    for (int i = 0; i < 32; i++) begin
+      opposites[i] = Width'((128'(i) << shift) * (128'(Q) - 1) % 128'(Q));
+    end
   endfunction
 
-  logic [Tables-1:0][5:0]       high;
-  logic [Tables-1:0][Width-1:0] folded;
-  logic [Width-1:0]             top, trimmed;
-  logic [SumWidth-1:0]          partial, partial_q, sum;
-  logic [LowWidth-1:0]          low_q;
-  logic [Width:0]               near_q;  // below 2^(Width-1) + Q, so below 2Q
-
-  assign high = (6 * Tables)'(in_i >> LowWidth);
-
+  // What passes from table to table is the high bits not yet folded, above the signed sum.
   for (genvar t = 0; t < Tables; t++) begin : gen_table
-    rs_rom #(.Width(Width), .Depth(64), .Words(residues(LowWidth + 6 * t))) u_rom (
-      .addr_i(high[t]),
-      .data_o(folded[t])
+    localparam int unsigned Rest = Spare + 5 * (Tables - 1 - t) + SumWidth;
+
+    logic [Rest+4:0]  in;
+    logic [Rest-1:0]  folded, out;
+    logic [Width-1:0] opposite;
+
+    if (t == 0) begin : gen_first
+      assign in = (Rest + 5)'({in_i[InWidth-1:Width], SumWidth'(in_i[Width-1:0])});
+    end else begin : gen_next
+      assign in = gen_table[t-1].out;
+    end
+
+    rs_rom #(.Width(Width), .Depth(32), .Words(opposites(Width + 5 * t))) u_rom (
+      .addr_i(in[SumWidth+:5]),
+      .data_o(opposite)
     );
+
+    assign folded = Rest'({in >> (SumWidth + 5), in[SumWidth-1:0] - SumWidth'(opposite)});
+
+    if (t % 2 == 1 || t == Tables - 1) begin : gen_register
+      always_ff @(posedge clk_i) out <= folded;
+    end else begin : gen_wire
+      // Kept, or synthesis merges two subtractions into a compressor tree of twice the size.
+      (* keep *) logic [Rest-1:0] kept;
+      assign kept = folded;
+      assign out  = kept;
+    end
   end
 
-  always_comb begin
-    partial = '0;
-    for (int t = 0; t < Tables; t++) partial += SumWidth'(folded[t]);
-  end
-
-  assign sum = partial_q + SumWidth'(low_q);
-
-  rs_rom #(.Width(Width), .Depth(64), .Words(residues(Width - 1))) u_top (
-    .addr_i(6'(sum[SumWidth-1:Width-1])),
-    .data_o(top)
+  rs_reduce_finish #(.Q(Q), .InWidth(SumWidth), .Spare(Spare), .SpareShift(Covered)) u_finish (
+    .clk_i,
+    .in_i(gen_table[Tables-1].out),
+    .out_o
   );
-
-  rs_mod_trim #(.Q(Q)) u_trim (.in_i(near_q), .out_o(trimmed));
-
-  always_ff @(posedge clk_i) begin
-    partial_q <= partial;
-    low_q     <= in_i[LowWidth-1:0];
-    near_q    <= (Width + 1)'(sum[Width-2:0]) + (Width + 1)'(top);
-    out_o     <= trimmed;
-  end
 endmodule

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The order in which rs_ntt_engine reads its RAM: one pass over every word for each Rows layers.
+// If that leaves a layer over, the first pass is single_o and uses the last row alone.
+//
+// For each row, level_o is the index bit that its layer combines, and exchange_o marks the bit of
+// {address, column} that changes places with the half afterwards: none after the last layer.
+// Words that exchange coefficients in row r are read r + 1 cycles apart.
+//
+// Timing: the first address follows start_i by one cycle. Passes follow one another at once,
+//         unless they are too short to cover RoundTrip; active_o includes such waits.
+module rs_ntt_engine_plan #(
+  parameter  int unsigned N         = 256,
+  parameter  int unsigned Layers    = 7,
+  parameter  int unsigned Columns   = 4,
+  parameter  int unsigned Rows      = 1,
+  parameter  int unsigned RoundTrip = 11,
+  localparam int unsigned LogN      = $clog2(N),
+  localparam int unsigned AddrWidth = $clog2(N / Columns) - 1
+) (
+  input  logic                      clk_i,
+  input  logic                      rst_i,
+  input  logic                      start_i,
+  input  logic                      inverse_i,  // holds from start_i while active_o
+  output logic                      active_o,
+  output logic                      valid_o,
+  output logic                      last_o,
+  output logic                      single_o,
+  output logic [AddrWidth-1:0]      addr_o,
+  output logic [Rows-1:0][3:0]      level_o,
+  output logic [Rows-1:0][LogN-2:0] exchange_o
+);
+  localparam int unsigned Passes    = (Layers + Rows - 1) / Rows;
+  localparam int unsigned PassWidth = $clog2(Passes);
+  // The orders of two passes in a row differ in where they put Rows address bits, so no word is
+  // read again sooner than this.
+  localparam int unsigned Reuse     = 2 ** (AddrWidth - Rows);
+  localparam int unsigned Wait      = RoundTrip > Reuse ? RoundTrip - Reuse : 0;
+
+  typedef struct packed {
+    logic                           last;
+    logic                           single;
+    logic [Rows-1:0][3:0]           level;
+    logic [Rows-1:0][LogN-2:0]      exchange;
+    logic [Rows-1:0][AddrWidth-1:0] fast;  // the address bits that count first, in this order
+  } pass_t;
+
+  function automatic pass_t describe(bit inverse, int unsigned number);
+    pass_t pass = '0;
+    pass.last   = number == Passes - 1;
+    pass.single = number == 0 && Layers % Rows != 0;
+    for (int r = int'(pass.single); r < Rows; r++) begin
+      int unsigned layer = number * Rows + r - Layers % Rows;
+      int unsigned level = inverse ? LogN - Layers + layer : LogN - 1 - layer;
+      pass.level[r] = 4'(level);
+      if (layer != Layers - 1) pass.exchange[r] = (LogN - 1)'(1) << (inverse ? level : level - 1);
+      pass.fast[r] = AddrWidth'(pass.exchange[r] >> $clog2(Columns));
+    end
+    // The second row's partners are two cycles apart, so some other bit must count before theirs.
+    if (pass.fast[0] == '0 && pass.fast[Rows-1] != '0) begin
+      pass.fast[0] = AddrWidth'(pass.fast[Rows-1][0] ? 2 : 1);
+    end
+    return pass;
+  endfunction
+
+  function automatic logic [2**(PassWidth+1)-1:0][$bits(pass_t)-1:0] passes();
+    passes = '0;
+    for (int i = 0; i < 2 * Passes; i++) passes[i] = describe(i[0], i / 2);
+  endfunction
+
+  pass_t                next, pass_q;
+  logic [PassWidth-1:0] number_q;  // of the next pass
+  logic [AddrWidth-1:0] addr_d, carried;
+  logic                 ending_q, over;
+
+  rs_rom #(.Width($bits(pass_t)), .Depth(2 ** (PassWidth + 1)), .Words(passes())) u_passes (
+    .addr_i({number_q, inverse_i}),
+    .data_o(next)
+  );
+
+  // Set the first fast bit that is clear. With all of them set, the carry runs through them.
+  always_comb begin
+    addr_d  = addr_o + 1'b1;
+    carried = '0;
+    for (int r = 0; r < Rows; r++) carried |= pass_q.fast[r];
+    addr_d &= ~carried;
+    for (int r = Rows - 1; r >= 0; r--) begin
+      carried &= ~pass_q.fast[r];
+      if ((pass_q.fast[r] & ~addr_o) != '0) addr_d = addr_o & ~carried | pass_q.fast[r];
+    end
+  end
+
+  if (Wait == 0) begin : gen_no_wait
+    assign over = ending_q;
+  end else begin : gen_wait
+    rs_delay #(.Cycles(Wait)) u_wait (.clk_i, .clear_i(rst_i), .in_i(ending_q), .out_o(over));
+  end
+
+  assign last_o     = ending_q && pass_q.last;
+  assign single_o   = pass_q.single;
+  assign level_o    = pass_q.level;
+  assign exchange_o = pass_q.exchange;
+
+  always_ff @(posedge clk_i) begin
+    addr_o   <= valid_o ? addr_d : '0;
+    ending_q <= valid_o && addr_d == '1;
+    if (!active_o || over) pass_q <= next;
+    if (ending_q) valid_o <= 1'b0;
+    if (start_i || over) begin
+      valid_o  <= start_i || !pass_q.last;
+      active_o <= start_i || !pass_q.last;
+      number_q <= start_i || !pass_q.last ? number_q + 1'b1 : '0;
+    end
+    if (rst_i) begin
+      active_o <= 1'b0;
+      valid_o  <= 1'b0;
+      ending_q <= 1'b0;
+      number_q <= '0;
+    end
+  end
+
+`ifndef SYNTHESIS
+  StartWhileIdle_A: assert property (@(posedge clk_i) disable iff (rst_i) start_i |-> !active_o);
+`endif
+endmodule

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// One row of rs_ntt_engine's butterflies, with its twiddle table.
+//
+// Latency: addr_i and level_i come in cycle 0 and data_i in cycle 1. The results follow data_i
+//          by rs_arith_pkg::butterfly_latency + 1 cycles.
+// Lending: while mac_i is high, even butterfly m gives mac_x_o, mac_y_o = a +- w * b * scale.
+//          mac_a_i and mac_b_i come in cycle 1. mac_w_i comes in cycle 2, and counts if
+//          mac_own_w_i is high then; otherwise w is the twiddle.
+// Ranges:  every value is in [0, Q).
+module rs_ntt_engine_row #(
+  parameter  int unsigned              Q         = 3329,
+  parameter  int unsigned              N         = 256,
+  parameter  int unsigned              Layers    = 7,
+  parameter  int unsigned              Columns   = 4,
+  parameter  bit                       Lend      = 1'b0,
+  parameter  rs_arith_pkg::reduction_e Reduction = rs_arith_pkg::ReduceTable,
+  localparam int unsigned              Width     = $clog2(Q),
+  parameter  logic [2**(Layers+1)-1:0][Width-1:0] Twiddles = 0,
+  localparam int unsigned              Macs      = (Columns + 1) / 2,
+  localparam int unsigned              AddrWidth = $clog2(N / Columns) - 1
+) (
+  input  logic                            clk_i,
+  input  logic                            wipe_i,
+  input  logic                            inverse_i,
+  input  logic [AddrWidth-1:0]            addr_i,
+  input  logic [3:0]                      level_i,
+  input  logic [2*Columns-1:0][Width-1:0] data_i,
+  output logic [2*Columns-1:0][Width-1:0] x_y_o,
+
+  input  logic                            mac_i,
+  input  logic                            mac_own_w_i,
+  input  logic [Macs-1:0][Width-1:0]      mac_a_i,
+  input  logic [Macs-1:0][Width-1:0]      mac_b_i,
+  input  logic [Macs-1:0][Width-1:0]      mac_w_i,
+  output logic [Macs-1:0][Width-1:0]      mac_x_o,
+  output logic [Macs-1:0][Width-1:0]      mac_y_o
+);
+  localparam int unsigned LogN      = $clog2(N);
+  // The most twiddles that one word needs. They are neighbours, and share a line of the table.
+  localparam int unsigned Line      = Layers == LogN ? Columns : Macs;
+  localparam int unsigned LineBits  = $clog2(Line);
+  localparam int unsigned PickWidth = Line > 1 ? LineBits : 1;
+  localparam int unsigned Lines     = 2 ** (Layers + 1) / Line;
+
+  function automatic int unsigned twiddle_index(logic [AddrWidth-1:0] addr, int unsigned column,
+                                                logic [3:0] level);
+    return (32'({1'b1, addr}) * Columns + column) >> level;
+  endfunction
+
+  (* rom_style = "block" *) logic [Line*Width-1:0] lines[Lines];
+
+  logic [Layers-LineBits-1:0] line_addr_q;
+  logic [Line-1:0][Width-1:0] line_q;
+
+  initial for (int i = 0; i < Lines; i++) lines[i] = Twiddles[i*Line+:Line];
+
+  always_ff @(posedge clk_i) begin
+    line_addr_q <= (Layers - LineBits)'(twiddle_index(addr_i, 0, level_i) >> LineBits);
+    line_q      <= lines[{inverse_i, line_addr_q}];
+  end
+
+  for (genvar c = 0; c < Columns; c++) begin : gen_column
+    localparam bit Lent = Lend && c % 2 == 0;
+    // One layer short, the last index bit picks no twiddle, so two columns share a choice.
+    localparam int unsigned Leader = c - c % (Columns / Line);
+
+    logic [PickWidth-1:0] pick_q, pick_q2;
+    logic [Width-1:0]     a_q, b_q, twiddle_q;
+
+    always_ff @(posedge clk_i) begin
+      pick_q    <= PickWidth'(twiddle_index(addr_i, Leader, level_i) % Line);
+      pick_q2   <= pick_q;
+      twiddle_q <= Lent && mac_own_w_i ? mac_w_i[c/2] : line_q[pick_q2];
+      a_q       <= Lent && mac_i ? mac_a_i[c/2] : data_i[c];
+      b_q       <= Lent && mac_i ? mac_b_i[c/2] : data_i[Columns+c];
+      if (wipe_i) {a_q, b_q} <= '0;
+    end
+
+    rs_butterfly #(.Q(Q), .Reduction(Reduction)) u_butterfly (
+      .clk_i,
+      .wipe_i,
+      .inverse_i,
+      .a_i      (a_q),
+      .b_i      (b_q),
+      .twiddle_i(twiddle_q),
+      .x_o      (x_y_o[c]),
+      .y_o      (x_y_o[Columns+c])
+    );
+  end
+
+  for (genvar m = 0; m < Macs; m++) begin : gen_mac
+    assign mac_x_o[m] = x_y_o[2*m];
+    assign mac_y_o[m] = x_y_o[Columns+2*m];
+  end
+endmodule
