@@ -1,0 +1,7 @@
+"""``python -m ringsmith``."""
+
+import sys
+
+from ringsmith.cli import main
+
+sys.exit(main())

@@ -1,0 +1,125 @@
+"""Commands for the hardware itself: synth, export and regress."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ringsmith.cli import common
+from ringsmith.errors import InputError
+from ringsmith.flow import ecp5, export, xc7
+from ringsmith.measure import records
+from ringsmith.measure.records import Kind
+
+
+class Target(StrEnum):
+    XC7 = "xc7"
+    ECP5 = "ecp5"
+
+
+Seeds = Annotated[
+    int | None, typer.Option(min=1, max=ecp5.MOST_SEEDS, help="Placer seeds to try, for ecp5.")
+]
+
+
+def synth(
+    scheme: common.Scheme,
+    target: Annotated[Target, typer.Option(help="xc7 gives area, ecp5 the routed clock.")],
+    profile: common.Profile = None,
+    options: common.Set = None,
+    seeds: Seeds = None,
+    as_json: common.Json = False,
+) -> None:
+    """Synthesize the exported core: area by unit, or clock and critical path."""
+    if seeds and target is Target.XC7:
+        raise InputError("--seeds applies only to --target ecp5")
+    design = common.compile_design(scheme, profile, options)
+    figures = xc7.area(design) if target is Target.XC7 else ecp5.clock(design, seeds or 1)
+    if as_json:
+        common.print_json(design, {"target": target, **figures})
+        return
+    common.print_title(design)
+    (_print_area if target is Target.XC7 else _print_clock)(figures)
+    tools = ", ".join(f"{name} {version}" for name, version in figures["tools"].items())
+    print(f"\nMeasured with {tools}. Logs: {figures['logs']}")
+
+
+def _print_area(figures: Mapping[str, Any]) -> None:
+    parts = {**figures["units"], "total": figures}
+    rows = [[unit, *(area[name] for name in xc7.RESOURCES)] for unit, area in parts.items()]
+    common.print_table([["unit", "LUT", "FF", "DSP", "BRAM36"], *rows])
+
+
+def _print_clock(figures: Mapping[str, Any]) -> None:
+    seeds = ", ".join(f"seed {seed}: {mhz}" for seed, mhz in figures["seeds"].items())
+    path = figures["critical_path"]
+    print(f"{figures['fmax_mhz']} MHz on {figures['device']} ({seeds})\n")
+    print(
+        f"Critical path: {path['delay_ns']} ns, {path['routing_ns']} of it routing, "
+        f"through {path['logic_levels']} cells"
+    )
+    rows = [[point["at_ns"], point["signal"], point["source"]] for point in path["signals"]]
+    common.print_table([["ns", "signal", "source"], *rows])
+
+
+def export_(
+    scheme: common.Scheme,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="To write.")],
+    name: Annotated[
+        str | None, typer.Option(metavar="PREFIX", help="Of every module, package and file.")
+    ] = None,
+    profile: common.Profile = None,
+    options: common.Set = None,
+) -> None:
+    """Write the core as SystemVerilog that stands alone."""
+    manifest = export.export(common.compile_design(scheme, profile, options), output, name)
+    print(f"{output}: {len(manifest['sources'])} source files, top module {manifest['top']}")
+
+
+def regress(
+    patterns: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[LABEL]...", help="Such as 'ml-kem-768 profile=fast' or 'ntt*'."),
+    ] = None,
+    kinds: Annotated[
+        list[Kind] | None, typer.Option("--kind", help="Repeatable. [default: all on record]")
+    ] = None,
+    update: Annotated[
+        bool, typer.Option("--update", help="Record the fresh figures, new labels and kinds too.")
+    ] = False,
+    seeds: Seeds = None,
+    path: Annotated[Path, typer.Option("--records", metavar="FILE")] = records.DEFAULT_PATH,
+) -> None:
+    """Measure again what is on record, and fail if anything has become worse."""
+    known = {} if update and not path.exists() else records.load(path)
+    for pattern in patterns or []:
+        if not records.select(known, [pattern]):
+            if not update or "*" in pattern:
+                raise InputError(f"no record in {path} matches {pattern!r}")
+            records.config_of(pattern)
+            known[pattern] = {}
+    jobs = [
+        (label, kind)
+        for label in records.select(known, patterns or [])
+        for kind in kinds or [*map(Kind, known[label])] or [Kind.CYCLES]
+        if update or kind in known[label]
+    ]
+    if not jobs:
+        raise InputError(f"{path} has no such figures to compare with")
+    regressions = 0
+    for label, kind in jobs:
+        recorded = known[label].get(kind, {})
+        fresh = records.measure(records.design_of(label), kind, recorded, seeds)
+        changes = list(records.compare(kind, recorded, fresh)) if recorded else [("new", False)]
+        for change, worse in changes or [("unchanged", False)]:
+            print(f"{label}, {kind}: {change}{'  REGRESSION' if worse else ''}", flush=True)
+            regressions += worse
+        if update:
+            # Read again: a measurement can take long, and another may have ended meanwhile.
+            latest = records.load(path) if path.exists() else {}
+            latest.setdefault(label, {})[kind] = fresh
+            records.save(path, latest)
+    if regressions and not update:
+        raise typer.Exit(1)

@@ -1,0 +1,50 @@
+"""The ML-KEM text files of C2SP's CCTV collection. A key's size tells the parameter set."""
+
+from collections.abc import Iterator
+
+from ringsmith.errors import InputError
+from ringsmith.formats.cases import Case, Record, Step, decaps_step, encaps_step
+from ringsmith.formats.values import from_hex
+
+_BY_EK = {384 * k + 32: f"ML-KEM-{256 * k}" for k in (2, 3, 4)}
+_BY_DK = {768 * k + 96: f"ML-KEM-{256 * k}" for k in (2, 3, 4)}
+_USED = ("ek", "dk", "m", "c", "K", "KBar")
+
+
+def read(text: str, file: str) -> Iterator[Case]:
+    numbered = enumerate(map(str.strip, text.splitlines()), start=1)
+    lines = {number: line for number, line in numbered if line and not line.startswith("#")}
+    if any("=" in line for line in lines.values()):
+        yield _named_values(lines, file)
+        return
+    # The modulus files: one key a line, each to be refused.
+    for number, line in lines.items():
+        place, key = f"{file}, line {number}", from_hex(line)
+        if key is None or len(key) not in _BY_EK:
+            raise InputError(f"{place}: not ACVP JSON, a NIST .rsp record or a CCTV ML-KEM key")
+        yield Case(place, _BY_EK[len(key)], (Step("encaps", {"public_key": key}, refused=True),))
+
+
+def _named_values(lines: dict[int, str], file: str) -> Case:
+    values: dict[str, str] = {}
+    for number, line in lines.items():
+        name = line.partition("=")[0].strip()
+        if name in _USED and name in values:
+            raise InputError(f"{file}, line {number}: a second {name}; a CCTV file is one case")
+        values[name] = line.rpartition("=")[2].strip()
+    record = Record(file, values)
+    if "dk" not in record:
+        raise InputError(f"{file}: not ACVP JSON, a NIST .rsp file or a CCTV file with a dk")
+    dk = record["dk"]
+    if len(dk) not in _BY_DK:
+        raise InputError(f"{file}: no ML-KEM parameter set has a dk of {len(dk)} bytes")
+    # No keygen step: the seeds in these files predate the final standard.
+    steps = [decaps_step(dk, record["c"], record["K"])]
+    if "ek" in record or "m" in record:
+        steps.append(encaps_step(record["ek"], record["m"], record["c"], record["K"]))
+    if "KBar" in record:
+        # The rejection secret of this very c shows once the key decrypts it wrongly.
+        decryption_key_bytes = (len(dk) - 96) // 2
+        spoiled = bytes(decryption_key_bytes) + dk[decryption_key_bytes:]
+        steps.append(decaps_step(spoiled, record["c"], record["KBar"]))
+    return Case(file, _BY_DK[len(dk)], tuple(steps))

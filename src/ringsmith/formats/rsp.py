@@ -1,0 +1,54 @@
+"""NIST's .rsp files for key encapsulation: count, seed, pk, sk, ct and ss."""
+
+import re
+from collections.abc import Iterator
+
+from ringsmith.errors import InputError
+from ringsmith.formats.cases import Case, Record, decaps_step, encaps_step, keygen_step
+from ringsmith.formats.drbg import SEED_BYTES, Drbg
+from ringsmith.options import fold
+
+# Start of a scheme's name -> the calls that its reference code makes to the random source, in
+# keygen and in encaps.
+_DRAWS = {"kyber": ((32, 32), (32,)), "mlkem": ((64,), (32,))}
+
+
+def recognizes(text: str) -> bool:
+    return re.search(r"^\s*count\s*=", text, re.MULTILINE | re.IGNORECASE) is not None
+
+
+def read(text: str, file: str, assumed_scheme: str) -> Iterator[Case]:
+    """A file names its scheme in a first line such as ``# Kyber768``, or is taken on trust."""
+    heading = re.match(r"\s*#[ \t]*([A-Za-z][\w-]*)[ \t]*[\r\n]", text)
+    scheme = heading[1] if heading else assumed_scheme
+    draws = next((d for start, d in _DRAWS.items() if fold(scheme).startswith(start)), None)
+    for record in _records(text, file):
+        if draws is None:
+            yield Case(record.place, scheme, skip=f"no core reads {scheme} records")
+            continue
+        if len(record["seed"]) != SEED_BYTES:
+            raise InputError(f"{record.place}: seed must be {SEED_BYTES} bytes")
+        source = Drbg(record["seed"])
+        for_keygen, for_encaps = (b"".join(map(source.draw, calls)) for calls in draws)
+        steps = (
+            keygen_step(for_keygen, record["pk"], record["sk"]),
+            encaps_step(record["pk"], for_encaps, record["ct"], record["ss"]),
+            decaps_step(record["sk"], record["ct"], record["ss"]),
+        )
+        yield Case(record.place, scheme, steps)
+
+
+def _records(text: str, file: str) -> list[Record]:
+    records: list[dict[str, str]] = []
+    for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
+        if not line or line.startswith(("#", "[")):
+            continue
+        name, equals, value = (part.strip().lower() for part in line.partition("="))
+        if name == "count":
+            records.append({})
+        if not equals or not records:
+            raise InputError(f"{file}, line {number}: expected 'name = value' after a count")
+        if name in records[-1]:
+            raise InputError(f"{file}, line {number}: a second {name[:20]} for one count")
+        records[-1][name] = value
+    return [Record(f"{file}, count {values['count'][:20]}", values) for values in records]

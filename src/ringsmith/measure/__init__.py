@@ -1,0 +1,1 @@
+"""Measurements of cores, the published figures beside them, and the records of both."""

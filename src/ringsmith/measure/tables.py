@@ -1,0 +1,153 @@
+"""Writes the tables of README.md and docs/*.md from the records.
+
+    <!-- table: area "ml-kem-* profile=fast" "kyber-768*" -->
+    <!-- end table -->
+
+The first word names a table in ``TABLES``, and the others select records by label. Run
+``python -m ringsmith.measure.tables`` at the top of the checkout.
+"""
+
+import re
+import shlex
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from ringsmith.errors import InputError
+from ringsmith.measure import published
+from ringsmith.measure.records import DEFAULT_PATH, Records, config_of, load, select
+
+Rows = Iterator[Sequence[object]]
+
+_MARKED = re.compile(r"(<!-- table: (.*?) -->\n).*?(<!-- end table -->)", re.DOTALL)
+_KEM = ("keygen", "encaps", "decaps")
+_AREA = ("lut", "ff", "dsp", "bram36")
+
+
+def _get(record: object, *keys: str) -> object:
+    for key in keys:
+        record = record.get(key) if isinstance(record, Mapping) else None
+    return record
+
+
+def _means(record: object, methods: Sequence[str]) -> list[int | None]:
+    means = (_get(record, "cycles", "cycles", method, "mean") for method in methods)
+    return [round(mean) if isinstance(mean, int | float) else None for mean in means]
+
+
+def _mhz(record: object) -> int | None:
+    mhz = _get(record, "ecp5", "fmax_mhz")
+    return int(mhz) if isinstance(mhz, int | float) else None  # never rounded up
+
+
+def _others(records: Records) -> list[published.Published]:
+    found = (other for label in records for other in published.comparable(config_of(label)))
+    return list({(other.design, other.source): other for other in found}.values())
+
+
+def _beside_published(records: Records, methods: Sequence[str]) -> Rows:
+    yield ["core", *(f"{m} cycles" for m in methods), "LUT", "DSP", "BRAM36", "ECP5 MHz"]
+    for label, record in records.items():
+        area = (_get(record, "xc7", name) for name in ("lut", "dsp", "bram36"))
+        yield [f"`{label}`", *_means(record, methods), *area, _mhz(record)]
+    for other in _others(records):
+        cycles = (other.cycles.get(method) for method in methods)
+        name = f"{other.source}, {other.design} (published; Vivado)"
+        yield [name, *cycles, other.lut, other.dsp, other.bram36, None]
+
+
+def _cycles(records: Records) -> Rows:
+    yield ["core", "operation", "mean", "min", "max", "command to command", "best published"]
+    for label, record in records.items():
+        figures = record.get("cycles", {})
+        others = published.comparable(config_of(label))
+        for method, row in figures.get("cycles", {}).items():
+            best = min((o.cycles[method] for o in others if method in o.cycles), default=None)
+            period = _get(figures, "command_to_command", method, "mean")
+            yield [f"`{label}`", method, row["mean"], row["min"], row["max"], period, best]
+
+
+def _area(records: Records) -> Rows:
+    yield ["core", "LUT", "FF", "DSP", "BRAM36", "ECP5 MHz", "by placer seed"]
+    for label, record in records.items():
+        seeds = record.get("ecp5", {}).get("seeds", {})
+        stated = ", ".join(f"{seed}: {mhz:.1f}" for seed, mhz in seeds.items()) or None
+        if "xc7" in record or seeds:
+            yield [f"`{label}`", *(_get(record, "xc7", n) for n in _AREA), _mhz(record), stated]
+
+
+def _units(records: Records) -> Rows:
+    yield ["core", "unit", "LUT", "FF", "DSP", "BRAM36"]
+    for label, record in records.items():
+        for number, (unit, area) in enumerate(record.get("xc7", {}).get("units", {}).items()):
+            yield ["" if number else f"`{label}`", unit, *(area[name] for name in _AREA)]
+
+
+def _efficiency(records: Records) -> Rows:
+    yield ["core", "LUT", "encaps + decaps cycles", "million LUT-cycles"]
+    rows = [
+        (f"`{label}` (Yosys)", record["xc7"]["lut"], sum(filter(None, means)))
+        for label, record in records.items()
+        if "xc7" in record and all(means := _means(record, _KEM[1:]))
+    ]
+    for other in _others(records):
+        cycles = other.cycles["encaps"] + other.cycles["decaps"]
+        rows.append((f"{other.source}, {other.design} (published; Vivado)", other.lut, cycles))
+    for name, lut, cycles in rows:
+        yield [name, lut, cycles, f"{lut * cycles / 1e6:.1f}"]
+
+
+def _tools(records: Records) -> Rows:
+    yield ["tool", "version"]
+    every = (f.get("tools", {}) for record in records.values() for f in record.values())
+    yield from sorted({pair for tools in every for pair in tools.items()})
+
+
+TABLES: Mapping[str, Callable[[Records], Rows]] = {
+    "headline": lambda records: _beside_published(records, _KEM),
+    "ntt": lambda records: _beside_published(records, ("forward", "inverse", "multiply")),
+    "cycles": _cycles,
+    "area": _area,
+    "units": _units,
+    "efficiency": _efficiency,
+    "tools": _tools,
+}
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, int | float):
+        return f"{value:,.1f}".removesuffix(".0")
+    return "-" if value is None else str(value)
+
+
+def render(text: str, records: Records) -> str:
+    """Return a page with every marked table written afresh."""
+
+    def table(marked: re.Match[str]) -> str:
+        name, *patterns = shlex.split(marked[2])
+        if name not in TABLES:
+            raise InputError(f"unknown table {name!r}; the tables are {', '.join(TABLES)}")
+        for pattern in patterns:
+            if not select(records, [pattern]):
+                raise InputError(f"table {name}: no record matches {pattern!r}")
+        head, *body = TABLES[name]({label: records[label] for label in select(records, patterns)})
+        lines = ["| " + " | ".join(map(_cell, row)) + " |" for row in (head, *body)]
+        lines.insert(1, "|---" * len(head) + "|")
+        return f"{marked[1]}\n" + "\n".join(lines) + f"\n\n{marked[3]}"
+
+    if text.count("<!-- table: ") != len(_MARKED.findall(text)):
+        raise InputError("a table marker has no <!-- end table --> of its own")
+    return _MARKED.sub(table, text)
+
+
+def stale_pages(root: Path) -> dict[Path, str]:
+    """Return the right text of each page whose tables differ from the records."""
+    records = load(root / DEFAULT_PATH)
+    pages = [root / "README.md", *sorted(root.glob("docs/*.md"))]
+    texts = {page: page.read_text(encoding="utf-8") for page in pages}
+    return {page: new for page, old in texts.items() if (new := render(old, records)) != old}
+
+
+if __name__ == "__main__":
+    for page, text in stale_pages(Path()).items():
+        page.write_text(text, encoding="utf-8")
+        print(f"wrote {page}")
