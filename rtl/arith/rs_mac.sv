@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Multiply-accumulate in the NTT domain (FIPS 203, Algorithms 11 and 12). One job multiplies a
+// streamed polynomial by a stored one, and starts as soon as the first beat of each is there.
+//
+// Latency:    10 cycles.
+// Throughput: a beat every Cycles cycles, on 2 * Lanes / Cycles multipliers. With Cycles = 1,
+//             Lanes / 2 more multiply by gamma; with 2 that is done in logic.
+// Ranges:     every value is in [0, Q), with no scale factor.
+module rs_mac
+  import rs_job_pkg::*;
+#(
+  parameter  int unsigned      Q           = 3329,
+  parameter  int unsigned      N           = 256,
+  parameter  int unsigned      Lanes       = 4,
+  parameter  int unsigned      Cycles      = 1,
+  parameter  int unsigned      Slots       = 4,
+  localparam int unsigned      Width       = $clog2(Q),
+  parameter  logic [Width-1:0] Gammas[N/2] = '{default: '0}
+) (
+  input  logic                        clk_i,
+  input  logic                        rst_i,
+  input  logic                        wipe_i,
+  input  mac_job_t                    job_i,
+  output logic                        done_o,
+  input  logic                        vector_push_i,
+  input  logic [Lanes-1:0][Width-1:0] vector_data_i,
+  input  logic                        in_valid_i,
+  output logic                        in_ready_o,
+  input  logic [Lanes-1:0][Width-1:0] in_data_i,
+  output logic                        out_valid_o,
+  input  logic                        out_ready_i,
+  output logic [Lanes-1:0][Width-1:0] out_data_o,
+  output logic                        busy_o
+);
+  localparam int unsigned Pairs    = Lanes / 2;
+  localparam int unsigned Dots     = Lanes / Cycles;
+  localparam int unsigned BeatBits = $clog2(N / Lanes);
+  localparam int unsigned StepBits = BeatBits + Cycles - 1;
+  localparam int unsigned Latency  = 8;  // from a step to its sum
+
+  if (!(Cycles inside {1, 2}) || Lanes % 2 != 0) begin : gen_check
+    $fatal(1, "rs_mac: Cycles must be 1 or 2, and Lanes even");
+  end
+
+  logic [Pairs-1:0][1:0][Width-1:0] a_q;
+  logic [Pairs-1:0][2:0][Width-1:0] b;
+  logic [Dots-1:0][Width-1:0]       partial, sum;
+  logic [Lanes-1:0][Width-1:0]      result;
+  logic [BeatBits+3:0]              written;
+  logic [BeatBits+2:0]              wanted;
+  logic [StepBits-1:0]              step_q, step_q2, store_q;
+  logic                             room, go, fire, ends_beat, carry_q, carry_q2, summed, push;
+
+  assign wanted     = {job_i.vector, step_q[StepBits-1-:BeatBits]};
+  assign ends_beat  = Cycles == 1 || step_q[0];
+  assign go         = job_i.valid && (room || !job_i.last) && written > {1'b0, wanted};
+  assign fire       = go && in_valid_i;
+  assign in_ready_o = go && ends_beat;
+  assign done_o     = fire && step_q == '1;
+
+  rs_mac_vector #(
+    .Q(Q), .N(N), .Lanes(Lanes), .Slots(Slots), .UseDsp(Cycles == 1), .Gammas(Gammas)
+  ) u_vector (
+    .clk_i, .rst_i, .wipe_i,
+    .push_i     (vector_push_i),
+    .push_data_i(vector_data_i),
+    .written_o  (written),
+    .read_addr_i(wanted[$clog2(Slots)+BeatBits-1:0]),
+    .read_data_o(b)
+  );
+
+  // c0 = a0 * b0 + a1 * (b1 * gamma) and c1 = a0 * b1 + a1 * b0, side by side or one after the other.
+  for (genvar d = 0; d < Dots; d++) begin : gen_dot
+    localparam int unsigned Pair = d * Cycles / 2;
+    logic odd;
+
+    assign odd = Cycles == 1 ? d % 2 == 1 : step_q2[0];
+
+    rs_mac_dot #(.Q(Q)) u_dot (
+      .clk_i,
+      .a_i    (a_q[Pair]),
+      .b_i    (odd ? {b[Pair][0], b[Pair][1]} : {b[Pair][2], b[Pair][0]}),
+      .use_c_i(carry_q2),
+      .c_i    (partial[d]),
+      .sum_o  (sum[d])
+    );
+
+    if (Cycles == 1) begin : gen_whole
+      assign result[d] = sum[d];
+    end else begin : gen_halves
+      logic [Width-1:0] even_q;
+
+      always_ff @(posedge clk_i) if (summed || rst_i) even_q <= sum[d];
+      assign result[2*d+:2] = {sum[d], even_q};
+    end
+  end
+
+  // A sum is stored long before the next job reads it, since a job has more steps than Latency.
+  rs_ram #(.Width(Dots * Width), .Depth(2 ** StepBits)) u_sums (
+    .clk_i,
+    .write_i     (summed || wipe_i),
+    .write_addr_i(store_q),
+    .write_data_i(sum),
+    .read_i      (1'b1),
+    .read_addr_i (step_q2),
+    .read_data_o (partial)
+  );
+
+  rs_delay #(.Width(2), .Cycles(Latency)) u_flags (
+    .clk_i,
+    .clear_i(rst_i),
+    .in_i   ({fire, fire && ends_beat && job_i.last}),
+    .out_o  ({summed, push})
+  );
+
+  always_ff @(posedge clk_i) begin
+    a_q                 <= in_data_i;
+    step_q2             <= step_q;
+    busy_o              <= fire;
+    {carry_q, carry_q2} <= {job_i.valid && !job_i.first, carry_q};
+    if (fire) step_q <= step_q + 1'b1;
+    if (summed || wipe_i) store_q <= store_q + 1'b1;
+    if (rst_i) step_q <= '0;
+    if (rst_i && !wipe_i) store_q <= '0;
+  end
+
+  rs_fifo #(.Width(Lanes * Width), .Depth(16), .Slack(Latency)) u_fifo (
+    .clk_i, .rst_i, .wipe_i, .out_valid_o, .out_ready_i, .out_data_o,
+    .room_o     (room),
+    .push_i     (push),
+    .push_data_i(result)
+  );
+endmodule

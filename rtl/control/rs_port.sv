@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The wire protocol (docs/protocol.md) around any datapath: it starts the program that a command
+// names, feeds it the fields, frames what it sends, and has it wiped.
+module rs_port
+  import rs_protocol_pkg::*;
+#(
+  parameter logic [7:0]       ParameterSet       = 8'd0,
+  parameter logic [2:0][63:0] Identity           = '0,
+  parameter int unsigned      Programs           = 1,
+  parameter command_t         Commands[Programs] = '{default: '0}
+) (
+  input  logic        clk_i,
+  input  logic        rst_i,
+  input  logic        zeroize_i,
+  output logic        busy_o,
+  input  logic        s_valid_i,
+  output logic        s_ready_o,
+  input  logic [63:0] s_data_i,
+  input  logic [7:0]  s_keep_i,
+  input  logic        s_last_i,
+  output logic        m_valid_o,
+  input  logic        m_ready_i,
+  output logic [63:0] m_data_o,
+  output logic [7:0]  m_keep_o,
+  output logic        m_last_o,
+  output logic        hold_o,     // the datapath's reset; program_o is settled before it falls
+  output logic        wipe_o,
+  output logic [2:0]  program_o,
+  output logic        field_valid_o,
+  output logic [63:0] field_o,
+  input  logic        bad_key_i,
+  input  logic        payload_valid_i,
+  output logic        payload_ready_o,
+  input  logic [63:0] payload_i
+);
+  function automatic int unsigned longest_wipe();
+    longest_wipe = 0;
+    for (int p = 0; p < Programs; p++) begin
+      if (32'(Commands[p].wipe_cycles) > longest_wipe) longest_wipe = 32'(Commands[p].wipe_cycles);
+    end
+  endfunction
+
+  status_e     status;
+  logic [15:0] tag;
+  logic [10:0] wipe_cycles;
+  logic [9:0]  response_words;
+  logic [7:0]  operation;
+  logic        zeroize_q, failed_q, wiping, pending, start, ended, failed, finished, sent;
+
+  always_comb begin
+    {wipe_cycles, response_words} = {Commands[0].wipe_cycles, Commands[0].response_words};
+    for (int p = 1; p < Programs; p++) begin
+      if (program_o == 3'(p)) begin
+        {wipe_cycles, response_words} = {Commands[p].wipe_cycles, Commands[p].response_words};
+      end
+    end
+  end
+
+  always_ff @(posedge clk_i) begin
+    zeroize_q <= zeroize_i;
+    failed_q  <= failed;
+    busy_o    <= rst_i || zeroize_q || wiping || pending || (s_valid_i && s_ready_o);
+  end
+
+  rs_receiver #(.ParameterSet(ParameterSet), .Programs(Programs), .Commands(Commands)) u_receiver (
+    .clk_i, .rst_i, .s_valid_i, .s_ready_o, .s_data_i, .s_keep_i, .s_last_i, .bad_key_i, .program_o,
+    .open_i      (!wiping && !zeroize_q),
+    .wiping_i    (wiping),
+    .sent_i      (sent),
+    .pending_o   (pending),
+    .start_o     (start),
+    .word_valid_o(field_valid_o),
+    .word_o      (field_o),
+    .ended_o     (ended),
+    .failed_o    (failed),
+    .status_o    (status),
+    .operation_o (operation),
+    .tag_o       (tag)
+  );
+
+  rs_transmitter #(.Identity(Identity)) u_transmitter (
+    .clk_i, .rst_i, .bad_key_i, .payload_valid_i, .payload_ready_o, .payload_i,
+    .m_valid_o, .m_ready_i, .m_data_o, .m_keep_o, .m_last_o,
+    .ended_i        (ended),
+    .failed_i       (failed),
+    .status_i       (status),
+    .operation_i    (operation),
+    .tag_i          (tag),
+    .payload_words_i(response_words),
+    .finished_o     (finished),
+    .sent_o         (sent)
+  );
+
+  // A packet that has failed may still be followed by its header, if it opened with empty words.
+  rs_wiper #(.Longest(longest_wipe())) u_wiper (
+    .clk_i, .rst_i, .hold_o, .wipe_o,
+    .start_i (start && !failed),
+    .stop_i  (zeroize_q || finished || (failed && !failed_q)),
+    .cycles_i(wipe_cycles),
+    .wiping_o(wiping)
+  );
+endmodule

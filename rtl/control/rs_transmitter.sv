@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Sends one response packet (docs/protocol.md): the status word, then the payload or the identity.
+// Success is held back until the first payload word is on offer, by when every check has run. A
+// failure after the status word closes the packet with an empty word.
+//
+// Every port output is a register; payload_ready_o depends combinationally on m_ready_i.
+module rs_transmitter
+  import rs_protocol_pkg::*;
+#(
+  parameter logic [2:0][63:0] Identity = '0
+) (
+  input  logic        clk_i,
+  input  logic        rst_i,
+  input  logic        ended_i,
+  input  logic        failed_i,
+  input  logic        bad_key_i,
+  input  status_e     status_i,
+  input  logic [7:0]  operation_i,
+  input  logic [15:0] tag_i,
+  input  logic [9:0]  payload_words_i,
+  input  logic        payload_valid_i,
+  output logic        payload_ready_o,
+  input  logic [63:0] payload_i,
+  output logic        finished_o,  // the last word is in the output register
+  output logic        sent_o,      // and has left it
+  output logic        m_valid_o,
+  input  logic        m_ready_i,
+  output logic [63:0] m_data_o,
+  output logic [7:0]  m_keep_o,
+  output logic        m_last_o
+);
+  response_t  response;
+  logic [9:0] words, left_q;
+  logic       identify_q, opened_q, sending_q, free, open, next, last_q;
+
+  assign words    = identify_q ? 10'd3 : payload_words_i;
+  assign response = '{status: status_i, operation: operation_i, tag: tag_i,
+                      payload_bytes: failed_i ? '0 : 24'({words, 3'b000})};
+
+  assign free = !m_valid_o || m_ready_i;
+  assign open = ended_i && !opened_q && (failed_i || identify_q || (payload_valid_i && !bad_key_i));
+  assign next = sending_q && !failed_i && (identify_q || payload_valid_i);
+
+  assign payload_ready_o = free && sending_q;
+
+  always_ff @(posedge clk_i) begin
+    identify_q <= operation_i == OpIdentify;
+    finished_o <= free && next && last_q;
+    sent_o     <= m_valid_o && m_ready_i && m_last_o;
+    if (free) begin
+      m_valid_o <= open || next || (sending_q && failed_i);
+      m_keep_o  <= {8{open || next}};
+      m_last_o  <= ((open || sending_q) && failed_i) || (next && last_q);
+      m_data_o  <= !sending_q ? response : identify_q ? Identity[2'd3-left_q[1:0]] : payload_i;
+      if (!open && !next) m_data_o <= '0;
+      if (open) {opened_q, sending_q, left_q, last_q} <= {1'b1, !failed_i, words, words == 10'd1};
+      if (next) {sending_q, left_q, last_q} <= {!last_q, left_q - 1'b1, left_q == 10'd2};
+      if (sending_q && failed_i) sending_q <= 1'b0;
+    end
+    if (sent_o) opened_q <= 1'b0;
+    if (rst_i) begin
+      {opened_q, sending_q, finished_o, sent_o}  <= '0;
+      {m_valid_o, m_data_o, m_keep_o, m_last_o} <= '0;
+    end
+  end
+
+`ifndef SYNTHESIS
+  OfferHolds_A: assert property (@(posedge clk_i) disable iff (rst_i) m_valid_o && !m_ready_i |=>
+                                 m_valid_o && $stable({m_data_o, m_keep_o, m_last_o}));
+  ChecksComeFirst_A: assert property (@(posedge clk_i) disable iff (rst_i) sending_q |-> !bad_key_i);
+`endif
+endmodule

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Holds the datapath in reset except while a command runs, and wipes it afterwards.
+//
+// wipe_o is high for the given number of cycles, with hold_o high from one cycle before it until
+// the next start. In that time every memory sweeps its addresses and zeros flow down every pipeline.
+module rs_wiper #(
+  parameter int unsigned Longest = 1024
+) (
+  input  logic        clk_i,
+  input  logic        rst_i,
+  input  logic        start_i,
+  input  logic        stop_i,
+  input  logic [10:0] cycles_i,  // enough for the command that is running
+  output logic        hold_o,
+  output logic        wipe_o,
+  output logic        wiping_o
+);
+  logic [10:0] left_q;
+
+  always_ff @(posedge clk_i) begin
+    if (wiping_o) begin
+      left_q   <= left_q - 1'b1;
+      wipe_o   <= left_q != '0;
+      wiping_o <= left_q != '0;
+    end else begin
+      left_q   <= hold_o ? 11'(Longest) : cycles_i;
+      wiping_o <= stop_i;
+      hold_o   <= stop_i || (hold_o && !start_i);
+    end
+    if (rst_i) {hold_o, wiping_o, wipe_o, left_q} <= {3'b110, 11'(Longest)};
+  end
+endmodule

@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The datapath of ML-KEM and Kyber: shared units, wired. docs/architecture.md has the diagram.
+// rst_i is high except while a command runs; wipe_i comes from rs_wiper.
+module rs_kem
+  import rs_job_pkg::*;
+  import rs_params_pkg::*;
+(
+  input  logic       clk_i,
+  input  logic       rst_i,
+  input  logic       wipe_i,
+  input  logic [2:0] program_i,
+  input  logic       field_valid_i,
+  input  word_t      field_i,
+  output logic       bad_key_o,
+  output logic       payload_valid_o,
+  input  logic       payload_ready_i,
+  output word_t      payload_o,
+  output logic [6:0] busy_o  // sponge, sampler, unpack, ntt, mac, pack, words
+);
+  localparam int unsigned Beats     = N / Lanes;
+  localparam int unsigned BeatWidth = Lanes * $clog2(Q);
+
+  rs_kem_pkg::jobs_t jobs;
+  rs_kem_pkg::done_t done;
+  logic              replay;
+
+  rs_kem_sequencer u_sequencer (
+    .clk_i, .rst_i, .program_i, .replay_i(replay), .done_i(done), .jobs_o(jobs)
+  );
+
+  // ---- Byte strings. Readers: 0 feeds the unpacker, 1 the sponge, 2 the word unit.
+  logic  [3:0] write_valid, write_ready;
+  logic  [2:0] read_valid, read_ready, read_last;
+  word_t [2:0] read_data;
+  word_t       digest, packed_word;
+  logic        bad_residue, bad_hash;
+
+  assign write_valid[FromHost] = field_valid_i;
+  assign bad_key_o             = bad_residue || bad_hash;
+
+  rs_memory #(.Depth(StoreWords), .Ports(ReadPorts), .Programs(Programs), .Bases(Bases)) u_memory (
+    .clk_i, .rst_i, .wipe_i, .program_i,
+    .write_valid_i(write_valid),
+    .write_ready_o(write_ready),
+    .write_data_i ({payload_o, packed_word, digest, field_i}),
+    .flush_i      ({1'b0, replay, 1'b0}),
+    .jobs_i       ({jobs.word_read, jobs.hash_read, jobs.unpack_read}),
+    .done_o       ({done.word_read, done.hash_read, done.unpack_read}),
+    .out_valid_o  (read_valid),
+    .out_ready_i  (read_ready),
+    .out_data_o   (read_data),
+    .out_last_o   (read_last)
+  );
+
+  rs_word_unit u_words (
+    .clk_i, .rst_i, .job_i(jobs.word), .done_o(done.word), .bad_o(bad_hash), .busy_o(busy_o[6]),
+    .in_valid_i   (read_valid[2]),
+    .in_ready_o   (read_ready[2]),
+    .in_data_i    (read_data[2]),
+    .in_last_i    (read_last[2]),
+    .send_valid_o (payload_valid_o),
+    .send_ready_i (payload_ready_i),
+    .store_valid_o(write_valid[FromWord]),
+    .store_ready_i(write_ready[FromWord]),
+    .out_data_o   (payload_o)
+  );
+
+  // The host is never refused, and the unpacker counts its own words.
+  logic unused;
+  assign unused = write_ready[FromHost] || read_last[0];
+
+  // ---- Hashing and sampling.
+  logic [BeatWidth-1:0] sampled;
+  logic                 xof_valid, xof_ready, xof_last, enough, starved;
+  logic                 sampled_valid, sampled_ready;
+
+  rs_hash_unit #(.Buffers(SpongeBuffers)) u_sponge (
+    .clk_i, .rst_i, .wipe_i, .job_i(jobs.hash), .done_o(done.hash), .busy_o(busy_o[0]),
+    .digest_valid_i (jobs.digest.valid),
+    .to_sampler_i   (jobs.digest.to_sampler),
+    .digest_done_o  (done.digest),
+    .replay_o       (replay),
+    .in_valid_i     (read_valid[1]),
+    .in_ready_o     (read_ready[1]),
+    .in_data_i      (read_data[1]),
+    .in_last_i      (read_last[1]),
+    .store_valid_o  (write_valid[FromHash]),
+    .store_ready_i  (write_ready[FromHash]),
+    .sampler_valid_o(xof_valid),
+    .sampler_ready_i(xof_ready),
+    .out_data_o     (digest),
+    .out_last_o     (xof_last),
+    .enough_i       (enough),
+    .starved_i      (starved)
+  );
+
+  rs_uniform_sampler #(.Q(Q), .N(N), .Lanes(Lanes), .Candidates(Candidates)) u_sampler (
+    .clk_i, .rst_i, .wipe_i, .enough_o(enough), .starved_o(starved), .busy_o(busy_o[1]),
+    .in_valid_i (xof_valid),     .in_ready_o (xof_ready),     .in_data_i (digest),
+    .in_last_i  (xof_last),
+    .out_valid_o(sampled_valid), .out_ready_i(sampled_ready), .out_data_o(sampled)
+  );
+
+  // ---- Polynomials. A name a_b is the handshake from unit a to unit b.
+  logic [BeatWidth-1:0] unpacked, merged, operand, ntt_in, transformed, sum, addend;
+  logic unpacked_valid, unpacked_ready, merged_valid, merged_ready, operand_valid, operand_ready;
+  logic ntt_in_valid, ntt_in_ready, transformed_valid, transformed_ready, sum_valid, sum_ready;
+  logic addend_valid, addend_ready;
+  logic unpack_ntt_valid, unpack_ntt_ready, unpack_mac_valid, unpack_mac_ready;
+  logic unpack_pack_valid, unpack_pack_ready, ntt_pack_valid, ntt_pack_ready, ntt_mac_valid;
+  logic mac_ntt_valid, mac_ntt_ready, mac_pack_valid, mac_pack_ready;
+
+  rs_unpack #(.Q(Q), .N(N), .Lanes(Lanes), .Widths(UnpackWidths)) u_unpack (
+    .clk_i, .rst_i, .wipe_i, .job_i(jobs.unpack), .done_o(done.unpack), .busy_o(busy_o[2]),
+    .in_valid_i (read_valid[0]),  .in_ready_o (read_ready[0]),  .in_data_i (read_data[0]),
+    .out_valid_o(unpacked_valid), .out_ready_i(unpacked_ready), .out_data_o(unpacked),
+    .bad_o      (bad_residue)
+  );
+
+  rs_split #(.Outputs(3), .Beats(Beats)) u_unpack_split (
+    .clk_i, .rst_i, .job_i(jobs.unpack_split), .done_o(done.unpack_split),
+    .in_valid_i (unpacked_valid),
+    .in_ready_o (unpacked_ready),
+    .out_valid_o({unpack_pack_valid, unpack_mac_valid, unpack_ntt_valid}),
+    .out_ready_i({unpack_pack_ready, unpack_mac_ready, unpack_ntt_ready})
+  );
+
+  rs_merge #(.Width(BeatWidth), .Beats(Beats)) u_ntt_merge (
+    .clk_i, .rst_i, .job_i(jobs.ntt_merge), .done_o(done.ntt_merge),
+    .in_valid_i ({mac_ntt_valid, unpack_ntt_valid}),
+    .in_ready_o ({mac_ntt_ready, unpack_ntt_ready}),
+    .in_data_i  ({sum, unpacked}),
+    .out_valid_o(ntt_in_valid), .out_ready_i(ntt_in_ready), .out_data_o(ntt_in)
+  );
+
+  rs_ntt_unit #(
+    .Q(Q), .N(N), .Lanes(Lanes), .Butterflies(Butterflies), .Reduction(Reduction),
+    .Twiddles(Twiddles)
+  ) u_ntt (
+    .clk_i, .rst_i, .wipe_i, .job_i(jobs.ntt), .done_o(done.ntt), .busy_o(busy_o[3]),
+    .in_valid_i (ntt_in_valid),      .in_ready_o (ntt_in_ready),      .in_data_i (ntt_in),
+    .out_valid_o(transformed_valid), .out_ready_i(transformed_ready), .out_data_o(transformed)
+  );
+
+  rs_split #(.Outputs(2), .Beats(Beats)) u_ntt_split (
+    .clk_i, .rst_i, .job_i(jobs.ntt_split), .done_o(done.ntt_split),
+    .in_valid_i (transformed_valid),
+    .in_ready_o (transformed_ready),
+    .out_valid_o({ntt_pack_valid, ntt_mac_valid}),
+    .out_ready_i({ntt_pack_ready, 1'b1})
+  );
+
+  rs_merge #(.Width(BeatWidth), .Beats(Beats)) u_operand_merge (
+    .clk_i, .rst_i, .job_i(jobs.operand_merge), .done_o(done.operand_merge),
+    .in_valid_i ({sampled_valid, unpack_mac_valid}),
+    .in_ready_o ({sampled_ready, unpack_mac_ready}),
+    .in_data_i  ({sampled, unpacked}),
+    .out_valid_o(merged_valid), .out_ready_i(merged_ready), .out_data_o(merged)
+  );
+
+  // Holds the key, and lets the matrix run ahead of the transforms that it waits for.
+  rs_fifo #(.Width(BeatWidth), .Depth(OperandBeats)) u_operands (
+    .clk_i, .rst_i, .wipe_i,
+    .room_o     (merged_ready),  .push_i(merged_valid && merged_ready), .push_data_i(merged),
+    .out_valid_o(operand_valid), .out_ready_i(operand_ready),           .out_data_o (operand)
+  );
+
+  rs_mac #(
+    .Q(Q), .N(N), .Lanes(Lanes), .Cycles(MacCycles), .Slots(VectorSlots), .Gammas(Gammas)
+  ) u_mac (
+    .clk_i, .rst_i, .wipe_i, .job_i(jobs.mac), .done_o(done.mac), .busy_o(busy_o[4]),
+    .vector_push_i(ntt_mac_valid && transformed_ready),
+    .vector_data_i(transformed),
+    .in_valid_i (operand_valid), .in_ready_o (operand_ready), .in_data_i (operand),
+    .out_valid_o(sum_valid),     .out_ready_i(sum_ready),     .out_data_o(sum)
+  );
+
+  rs_split #(.Outputs(2), .Beats(Beats)) u_mac_split (
+    .clk_i, .rst_i, .job_i(jobs.mac_split), .done_o(done.mac_split),
+    .in_valid_i (sum_valid),
+    .in_ready_o (sum_ready),
+    .out_valid_o({mac_pack_valid, mac_ntt_valid}),
+    .out_ready_i({mac_pack_ready, mac_ntt_ready})
+  );
+
+  rs_merge #(.Width(BeatWidth), .Beats(Beats)) u_pack_merge (
+    .clk_i, .rst_i, .job_i(jobs.pack_merge), .done_o(done.pack_merge),
+    .in_valid_i ({mac_pack_valid, unpack_pack_valid}),
+    .in_ready_o ({mac_pack_ready, unpack_pack_ready}),
+    .in_data_i  ({sum, unpacked}),
+    .out_valid_o(addend_valid), .out_ready_i(addend_ready), .out_data_o(addend)
+  );
+
+  rs_pack #(.Q(Q), .N(N), .Lanes(Lanes), .Widths(PackWidths)) u_pack (
+    .clk_i, .rst_i, .wipe_i, .job_i(jobs.pack), .done_o(done.pack), .busy_o(busy_o[5]),
+    .x_valid_i(ntt_pack_valid), .x_ready_o(ntt_pack_ready), .x_data_i(transformed),
+    .y_valid_i(addend_valid),   .y_ready_o(addend_ready),   .y_data_i(addend),
+    .out_valid_o(write_valid[FromPack]),
+    .out_ready_i(write_ready[FromPack]),
+    .out_data_o (packed_word)
+  );
+endmodule

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The NTT of FIPS 203 (Algorithms 9 and 10) as a delay-commutator pipeline: two butterflies a
+// layer, four coefficients a cycle, natural order in and out. One job is one polynomial of
+// 2^(Layers + 1) coefficients. The pipeline drains before it changes direction.
+//
+// Twiddles:   word i is zeta^BitRev(i), and word 2^Layers + i half of its inverse, both over the
+//             reduction's scale.
+// Latency:    about 150 cycles to the first result for 7 layers; a polynomial every 64 cycles.
+// Handshakes: in_ready_o is a register. Either side may stall at any beat.
+module rs_ntt_pipeline
+  import rs_job_pkg::*;
+#(
+  parameter  int unsigned              Q         = 3329,
+  parameter  int unsigned              Layers    = 7,
+  parameter  rs_arith_pkg::reduction_e Reduction = rs_arith_pkg::ReduceTable,
+  localparam int unsigned              Width     = $clog2(Q),
+  parameter  logic [2**(Layers+1)-1:0][Width-1:0] Twiddles = '0
+) (
+  input  logic                  clk_i,
+  input  logic                  rst_i,
+  input  logic                  wipe_i,
+  input  ntt_job_t              job_i,
+  output logic                  done_o,
+  input  logic                  in_valid_i,
+  output logic                  in_ready_o,
+  input  logic [3:0][Width-1:0] in_data_i,
+  output logic                  out_valid_o,
+  input  logic                  out_ready_i,
+  output logic [3:0][Width-1:0] out_data_o,
+  output logic                  busy_o
+);
+  localparam int unsigned Beats  = 2 ** (Layers - 1);
+  localparam int unsigned Frames = 4;  // a result is still leaving 3.4 frames after it started
+
+  logic [3:0][Width-1:0] first, first_q;
+  logic [2:0]            waiting, finished;
+  logic [2:0]            inside_q;  // frames that have left the front, and not yet reached the back
+  logic                  inverse_q, allow_q, first_valid, first_valid_q, arrived;
+  logic                  unused_front, unused_back;
+
+  // The forward transform starts, and the inverse ends, on coefficients N / 2 apart.
+  rs_reorder #(.Width(2 * Width), .Beats(Beats), .Frames(Frames)) u_front (
+    .clk_i, .rst_i, .wipe_i,
+    .in_split_i  (1'b0),
+    .push_i      (in_valid_i && in_ready_o),
+    .push_data_i (in_data_i),
+    .frames_o    (waiting),
+    .frame_in_o  (unused_front),
+    .out_split_i (!inverse_q),
+    .read_allow_i(allow_q),
+    .frame_out_o (done_o),
+    .out_valid_o (first_valid),
+    .out_ready_i (1'b1),
+    .out_data_o  (first)
+  );
+
+  assign busy_o = first_valid_q || inside_q != '0;
+
+  // A frame starts only when the back has room for it, since nothing in between can stall.
+  always_ff @(posedge clk_i) begin
+    in_ready_o    <= waiting < 3'(Frames - 1);
+    first_q       <= first;
+    first_valid_q <= first_valid;
+    inside_q      <= inside_q + 3'(done_o) - 3'(arrived);
+    allow_q       <= job_i.valid && !done_o && job_i.inverse == inverse_q &&
+                     inside_q + finished < 3'(Frames);
+    if (inside_q == '0) inverse_q <= job_i.inverse;
+    if (rst_i) {in_ready_o, first_valid_q, inside_q, allow_q, inverse_q} <= '0;
+  end
+
+  for (genvar s = 0; s < Layers; s++) begin : gen_stage
+    logic [1:0][Width-1:0] a, b, x, y;
+    logic                  in_valid, valid;
+    logic                  inverse_here_q;  // passed down stage by stage, to keep its fan-out low
+
+    if (s == 0) begin : gen_first
+      assign {in_valid, b, a} = {first_valid_q, first_q};
+      always_ff @(posedge clk_i) inverse_here_q <= inverse_q;
+    end else begin : gen_later
+      always_ff @(posedge clk_i) inverse_here_q <= gen_stage[s-1].inverse_here_q;
+
+      rs_commutator #(.Width(2 * Width), .ForwardBit(Layers - 1 - s), .InverseBit(s - 1)) u_swap (
+        .clk_i, .rst_i, .wipe_i,
+        .inverse_i(inverse_here_q),
+        .valid_i  (gen_stage[s-1].valid),
+        .a_i      (gen_stage[s-1].x),
+        .b_i      (gen_stage[s-1].y),
+        .valid_o  (in_valid),
+        .a_o      (a),
+        .b_o      (b)
+      );
+    end
+
+    rs_ntt_stage #(
+      .Q(Q), .Layers(Layers), .Stage(s), .Reduction(Reduction), .Twiddles(Twiddles)
+    ) u_stage (
+      .clk_i, .rst_i, .wipe_i,
+      .inverse_i(inverse_here_q),
+      .valid_i  (in_valid),
+      .a_i      (a),
+      .b_i      (b),
+      .valid_o  (valid),
+      .a_o      (x),
+      .b_o      (y)
+    );
+  end
+
+  rs_reorder #(.Width(2 * Width), .Beats(Beats), .Frames(Frames)) u_back (
+    .clk_i, .rst_i, .wipe_i, .out_valid_o, .out_ready_i, .out_data_o,
+    .in_split_i  (gen_stage[Layers-1].inverse_here_q),
+    .push_i      (gen_stage[Layers-1].valid),
+    .push_data_i ({gen_stage[Layers-1].y, gen_stage[Layers-1].x}),
+    .frames_o    (finished),
+    .frame_in_o  (arrived),
+    .out_split_i (1'b0),
+    .read_allow_i(1'b1),
+    .frame_out_o (unused_back)
+  );
+endmodule

@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// One stage of rs_ntt_pipeline: two butterflies, for the even and the odd coefficient of a pair,
+// and their twiddles. Going forward, stage s is layer s (length N / 2^(s+1)); going back it is layer
+// Layers - 1 - s. Either way the beat's block number is the top bits of its time.
+//
+// Latency: rs_arith_pkg::butterfly_latency cycles. Gaps pass through.
+module rs_ntt_stage #(
+  parameter  int unsigned              Q         = 3329,
+  parameter  int unsigned              Layers    = 7,
+  parameter  int unsigned              Stage     = 0,
+  parameter  rs_arith_pkg::reduction_e Reduction = rs_arith_pkg::ReduceTable,
+  localparam int unsigned              Width     = $clog2(Q),
+  parameter  logic [2**(Layers+1)-1:0][Width-1:0] Twiddles = '0
+) (
+  input  logic                  clk_i,
+  input  logic                  rst_i,
+  input  logic                  wipe_i,
+  input  logic                  inverse_i,
+  input  logic                  valid_i,
+  input  logic [1:0][Width-1:0] a_i,
+  input  logic [1:0][Width-1:0] b_i,
+  output logic                  valid_o,
+  output logic [1:0][Width-1:0] a_o,
+  output logic [1:0][Width-1:0] b_o
+);
+  localparam int unsigned TimeBits = Layers - 1;
+  localparam int unsigned Beats    = 2 ** TimeBits;
+
+  function automatic logic [2*Beats-1:0][Width-1:0] twiddles();
+    for (int t = 0; t < Beats; t++) begin
+      twiddles[t]       = Twiddles[2**Stage+(t>>(TimeBits-Stage))];
+      twiddles[Beats+t] = Twiddles[2**Layers+2**(TimeBits-Stage)+(t>>Stage)];
+    end
+  endfunction
+
+  logic [TimeBits-1:0] time_q;
+  logic [Width-1:0]    twiddle, twiddle_q;
+
+  rs_rom #(.Width(Width), .Depth(2 * Beats), .Words(twiddles())) u_twiddles (
+    .addr_i({inverse_i, time_q}),
+    .data_o(twiddle)
+  );
+
+  always_ff @(posedge clk_i) begin
+    twiddle_q <= twiddle;
+    if (valid_i) time_q <= time_q + 1'b1;
+    if (rst_i) time_q <= '0;
+  end
+
+  for (genvar i = 0; i < 2; i++) begin : gen_butterfly
+    rs_butterfly #(.Q(Q), .Reduction(Reduction)) u_butterfly (
+      .clk_i, .wipe_i, .inverse_i,
+      .a_i      (a_i[i]),
+      .b_i      (b_i[i]),
+      .twiddle_i(twiddle_q),
+      .x_o      (a_o[i]),
+      .y_o      (b_o[i])
+    );
+  end
+
+  rs_delay #(.Cycles(rs_arith_pkg::butterfly_latency(Reduction, Q))) u_valid (
+    .clk_i,
+    .clear_i(rst_i),
+    .in_i   (valid_i),
+    .out_o  (valid_o)
+  );
+endmodule

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The NTT as a unit of a core, one layer short of complete: a polynomial in natural order in, its
+// transform out. Two butterflies a layer select rs_ntt_pipeline; any other number, rs_ntt_stream.
+module rs_ntt_unit
+  import rs_job_pkg::*;
+#(
+  parameter  int unsigned              Q           = 3329,
+  parameter  int unsigned              N           = 256,
+  parameter  int unsigned              Lanes       = 4,
+  parameter  int unsigned              Butterflies = 14,
+  parameter  rs_arith_pkg::reduction_e Reduction   = rs_arith_pkg::ReduceTable,
+  localparam int unsigned              Width       = $clog2(Q),
+  parameter  logic [N-1:0][Width-1:0]  Twiddles    = '0
+) (
+  input  logic                        clk_i,
+  input  logic                        rst_i,
+  input  logic                        wipe_i,
+  input  ntt_job_t                    job_i,
+  output logic                        done_o,
+  input  logic                        in_valid_i,
+  output logic                        in_ready_o,
+  input  logic [Lanes-1:0][Width-1:0] in_data_i,
+  output logic                        out_valid_o,
+  input  logic                        out_ready_i,
+  output logic [Lanes-1:0][Width-1:0] out_data_o,
+  output logic                        busy_o
+);
+  localparam int unsigned Layers = $clog2(N) - 1;
+
+  if (Butterflies != 2 * Layers) begin : gen_in_place
+    logic job_ready;
+
+    assign done_o = job_i.valid && job_ready;
+
+    rs_ntt_stream #(
+      .Q(Q), .N(N), .Layers(Layers), .Butterflies(Butterflies), .Lanes(Lanes),
+      .Reduction(Reduction), .Twiddles(Twiddles)
+    ) u_stream (
+      .*, .job_valid_i(job_i.valid), .job_ready_o(job_ready), .job_inverse_i(job_i.inverse)
+    );
+  end else if (Lanes == 4) begin : gen_pipeline
+    rs_ntt_pipeline #(.Q(Q), .Layers(Layers), .Reduction(Reduction), .Twiddles(Twiddles))
+      u_pipeline (.*);
+  end else begin : gen_resized_pipeline
+    logic [4*Width-1:0] wide_in, wide_out;
+    logic               wide_in_valid, wide_in_ready, wide_out_valid, wide_out_ready;
+
+    rs_resize #(.InWidth(Lanes * Width), .OutWidth(4 * Width)) u_widen (
+      .*, .out_valid_o(wide_in_valid), .out_ready_i(wide_in_ready), .out_data_o(wide_in)
+    );
+
+    rs_ntt_pipeline #(.Q(Q), .Layers(Layers), .Reduction(Reduction), .Twiddles(Twiddles))
+      u_pipeline (
+      .*,
+      .in_valid_i (wide_in_valid),  .in_ready_o (wide_in_ready),  .in_data_i (wide_in),
+      .out_valid_o(wide_out_valid), .out_ready_i(wide_out_ready), .out_data_o(wide_out)
+    );
+
+    rs_resize #(.InWidth(4 * Width), .OutWidth(Lanes * Width)) u_narrow (
+      .*, .in_valid_i(wide_out_valid), .in_ready_o(wide_out_ready), .in_data_i(wide_out)
+    );
+  end
+endmodule

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Passes Beats beats from the input that each job names. Combinational; the output data is zero
+// when there is no job, which is what wipes the memory behind it.
+module rs_merge
+  import rs_job_pkg::*;
+#(
+  parameter int unsigned Width = 48,
+  parameter int unsigned Beats = 64
+) (
+  input  logic                  clk_i,
+  input  logic                  rst_i,
+  input  merge_job_t            job_i,
+  output logic                  done_o,
+  input  logic [1:0]            in_valid_i,
+  output logic [1:0]            in_ready_o,
+  input  logic [1:0][Width-1:0] in_data_i,
+  output logic                  out_valid_o,
+  input  logic                  out_ready_i,
+  output logic [Width-1:0]      out_data_o
+);
+  assign out_valid_o = (in_valid_i & job_i.ports) != '0;
+  assign in_ready_o  = out_ready_i ? job_i.ports : '0;
+  assign out_data_o  = (job_i.ports[0] ? in_data_i[0] : '0) | (job_i.ports[1] ? in_data_i[1] : '0);
+
+  rs_beat_counter #(.Beats(Beats)) u_beats (
+    .clk_i, .rst_i, .done_o,
+    .step_i(job_i.valid && out_valid_o && out_ready_i)
+  );
+endmodule

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Doubles or halves the width of a stream. The low half goes first.
+// Handshakes pass through combinationally.
+module rs_resize #(
+  parameter int unsigned InWidth  = 24,
+  parameter int unsigned OutWidth = 48
+) (
+  input  logic                clk_i,
+  input  logic                rst_i,
+  input  logic                in_valid_i,
+  output logic                in_ready_o,
+  input  logic [InWidth-1:0]  in_data_i,
+  output logic                out_valid_o,
+  input  logic                out_ready_i,
+  output logic [OutWidth-1:0] out_data_o
+);
+  logic high_q;
+
+  if (OutWidth == 2 * InWidth) begin : gen_widen
+    logic [InWidth-1:0] low_q;
+
+    assign in_ready_o  = !high_q || out_ready_i;
+    assign out_valid_o = high_q && in_valid_i;
+    assign out_data_o  = {in_data_i, low_q};
+
+    always_ff @(posedge clk_i) begin
+      if (!high_q) low_q <= in_data_i;
+      high_q <= !rst_i && (high_q ^ (in_valid_i && in_ready_o));
+    end
+  end else if (InWidth == 2 * OutWidth) begin : gen_narrow
+    assign in_ready_o  = high_q && out_ready_i;
+    assign out_valid_o = in_valid_i;
+    assign out_data_o  = high_q ? in_data_i[OutWidth+:OutWidth] : in_data_i[0+:OutWidth];
+
+    always_ff @(posedge clk_i) high_q <= !rst_i && (high_q ^ (in_valid_i && out_ready_i));
+  end else begin : gen_check_widths
+    $fatal(1, "rs_resize: one width must be twice the other, got %0d and %0d", InWidth, OutWidth);
+  end
+endmodule

@@ -1,0 +1,157 @@
+"""ML-KEM (FIPS 203). Names and line numbers are the standard's.
+
+Steps that do not depend on each other are in the order that suits the hardware, since each unit
+works through its jobs in turn; a comment marks each such departure.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
+from ringsmith.schemes.language import Bytes, Hash, Machine, Scheme, join
+
+Q = 3329
+N = 256
+ZETA = 17
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """Table 2, and the sizes that follow from it."""
+
+    k: int
+    eta1: int
+    eta2: int
+    du: int
+    dv: int
+
+    @property
+    def ek_bytes(self) -> int:
+        return 384 * self.k + 32
+
+    @property
+    def dk_bytes(self) -> int:
+        return 768 * self.k + 96
+
+    @property
+    def ciphertext_bytes(self) -> int:
+        return 32 * (self.du * self.k + self.dv)
+
+
+LEVELS = {
+    512: Parameters(k=2, eta1=3, eta2=2, du=10, dv=4),
+    768: Parameters(k=3, eta1=2, eta2=2, du=10, dv=4),
+    1024: Parameters(k=4, eta1=2, eta2=2, du=11, dv=5),
+}
+
+
+# ---- Section 4.1: the hash functions.
+
+
+def prf(hw: Machine, eta: int, s: Bytes, b: int) -> Bytes:
+    return hw.hash(f"PRF({b})", Hash.SHAKE256, s, 64 * eta, bytes([b]))
+
+
+def hash_h(hw: Machine, name: str, s: Bytes) -> Bytes:
+    return hw.hash(f"H({name})", Hash.SHA3_256, s, 32)
+
+
+def hash_j(hw: Machine, name: str, s: Bytes) -> Bytes:
+    return hw.hash(f"J({name})", Hash.SHAKE256, s, 32)
+
+
+def hash_g(hw: Machine, name: str, c: Bytes, suffix: bytes = b"") -> list[Bytes]:
+    return hw.hash(f"G({name})", Hash.SHA3_512, c, 64, suffix).split(32, 32)
+
+
+# ---- Section 5: K-PKE.
+
+
+def pke_keygen(hw: Machine, p: Parameters, rho: Bytes, sigma: Bytes) -> tuple[Bytes, Bytes]:
+    """Algorithm 13, from line 2. The noise comes before the matrix, which is used as it is made."""
+    k = p.k
+    s = [hw.sample_cbd(f"s[{i}]", prf(hw, p.eta1, sigma, i)) for i in range(k)]  # 8-11
+    e = [hw.sample_cbd(f"e[{i}]", prf(hw, p.eta1, sigma, k + i)) for i in range(k)]  # 12-15
+    s_hat = [hw.ntt(f) for f in s]  # 16
+    e_hat = [hw.ntt(f) for f in e]  # 17
+    dk = join([hw.encode(f"s_hat[{i}]", s_hat[i]) for i in range(k)])  # 20
+    t_hat = []
+    for i in range(k):
+        row = [hw.sample_ntt(f"A[{i}][{j}]", rho, bytes([j, i])) for j in range(k)]  # 3-7
+        t_hat.append(hw.encode(f"t_hat[{i}]", hw.dot(row, s_hat) + e_hat[i]))  # 18
+    return join(t_hat) + rho, dk  # 19
+
+
+def pke_encrypt(
+    hw: Machine, p: Parameters, ek: Bytes, m: Bytes, r: Bytes, *, check: bool = False
+) -> Bytes:
+    """Algorithm 14; ``check`` is the modulus check of 7.2. v comes before u: it needs no matrix."""
+    k = p.k
+    *t_bytes, rho = ek.split(*[384] * k, 32)  # 3
+    t_hat = [hw.decode(f"t_hat[{i}]", t_bytes[i], check=check) for i in range(k)]  # 2
+    y = [hw.sample_cbd(f"y[{i}]", prf(hw, p.eta1, r, i)) for i in range(k)]  # 9-12
+    y_hat = [hw.ntt(f) for f in y]  # 18
+    e2_mu = hw.sample_cbd("e2 + mu", prf(hw, p.eta2, r, 2 * k), message=m)  # 17, 20
+    c2 = hw.compress("v", hw.intt(hw.dot(t_hat, y_hat)) + e2_mu, p.dv)  # 21, 23
+    c1 = []
+    for i in range(k):
+        column = [hw.sample_ntt(f"A[{j}][{i}]", rho, bytes([i, j])) for j in range(k)]  # 4-8
+        e1 = hw.sample_cbd(f"e1[{i}]", prf(hw, p.eta2, r, k + i))  # 13-16
+        c1.append(hw.compress(f"u[{i}]", hw.intt(hw.dot(column, y_hat)) + e1, p.du))  # 19, 22
+    return join(c1) + c2  # 24
+
+
+def pke_decrypt(hw: Machine, p: Parameters, dk: Bytes, c: Bytes) -> Bytes:
+    """Algorithm 15."""
+    *c1, c2 = c.split(*[32 * p.du] * p.k, 32 * p.dv)  # 1, 2
+    u_hat = [hw.ntt(hw.decompress(f"u'[{i}]", part)) for i, part in enumerate(c1)]  # 3
+    s_hat = [hw.decode(f"s_hat[{i}]", part) for i, part in enumerate(dk.split(*[384] * p.k))]  # 5
+    v = hw.decompress("v'", c2)  # 4
+    return hw.compress("m'", v - hw.intt(hw.dot(s_hat, u_hat)), 1)  # 6, 7
+
+
+# ---- Sections 6 and 7: the KEM.
+
+
+def keygen(hw: Machine, p: Parameters) -> None:
+    """Algorithm 16."""
+    d, z = hw.receive("randomness", 64).split(32, 32)
+    rho, sigma = hash_g(hw, "d || k", d, bytes([p.k]))  # Algorithm 13, line 1
+    ek, dk_pke = pke_keygen(hw, p, rho, sigma)  # 1, 2
+    hw.send("secret_key", dk_pke + ek + hash_h(hw, "ek", ek) + z, public_key=ek)  # 3
+
+
+def encaps(hw: Machine, p: Parameters) -> None:
+    """Algorithm 17, with the input check of 7.2."""
+    ek = hw.receive("public_key", p.ek_bytes)
+    m = hw.receive("randomness", 32)
+    key, r = hash_g(hw, "m || H(ek)", m + hash_h(hw, "ek", ek))  # 1
+    hw.send("ciphertext", pke_encrypt(hw, p, ek, m, r, check=True))  # 2
+    hw.send("shared_secret", key)
+
+
+def decaps(hw: Machine, p: Parameters) -> None:
+    """Algorithm 18, with the input check of 7.3. J comes last, when the sponge is free."""
+    c = hw.receive("ciphertext", p.ciphertext_bytes)
+    dk_pke, ek, h, z = hw.receive("secret_key", p.dk_bytes).split(384 * p.k, p.ek_bytes, 32, 32)
+    hw.require_equal("hash check", hash_h(hw, "ek", ek), h)
+    m = pke_decrypt(hw, p, dk_pke, c)  # 5
+    key, r = hash_g(hw, "m' || h", m + h)  # 6
+    again = pke_encrypt(hw, p, ek, m, r)  # 8
+    rejection = hash_j(hw, "z || c", z + c)  # 7
+    hw.send("shared_secret", hw.select("c == c'", c, again, equal=key, otherwise=rejection))  # 9-12
+
+
+def levels(
+    name: str, first_code: int, operations: Mapping[str, Callable[..., None]]
+) -> dict[str, Scheme]:
+    """Return the three parameter sets, by name, with these operations."""
+    return {
+        f"{name}-{level}": Scheme(
+            code, Q, N, ZETA, p.k, {op: partial(run, p=p) for op, run in operations.items()}
+        )
+        for code, (level, p) in enumerate(LEVELS.items(), start=first_code)
+    }
+
+
+SCHEMES = levels("ml-kem", 1, {"keygen": keygen, "encaps": encaps, "decaps": decaps})
