@@ -18,6 +18,8 @@ def load(paths: Sequence[Path], assumed_scheme: str) -> list[Case]:
     documents: dict[Path, acvp.Document] = {}
     for path in _expand(paths):
         text = _text(path)
+        if not text.strip():
+            raise InputError(f"{path} is empty")
         if path.suffix.lower() == ".json" or re.match(r"\s*(\{|\[\s*\{)", text):
             if document := acvp.parse(text, path):
                 documents[path] = document

@@ -1,0 +1,43 @@
+# Every target sets itself up from nothing but python3 (3.11 or newer).
+
+PYTHON  ?= python3
+VENV    ?= .venv
+VECTORS ?=
+BIN     := $(VENV)/bin
+PYTEST  := RINGSMITH_VECTORS="$(VECTORS)" $(BIN)/pytest -n auto --dist loadfile --durations 10
+
+.PHONY: demo test test-all lint docs tools
+
+# Run ML-KEM-768 on the simulated RTL, and leave the core in build/.
+demo: $(VENV)/installed
+	$(BIN)/ringsmith run ml-kem-768
+	@echo
+	$(BIN)/ringsmith export ml-kem-768 -o build/ml-kem-768
+
+# VECTORS=dir adds the known-answer files under dir/acvp, dir/cctv and dir/kat.
+test: tools
+	$(PYTEST)
+
+# Also the slow tests, and every recorded cycle count and area. `ringsmith regress` adds the clocks.
+test-all: tools
+	$(PYTEST) -m "slow or not slow"
+	$(BIN)/ringsmith regress --kind cycles --kind xc7
+
+lint: tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/python tests/lint_rtl.py
+
+# Write the tables of README.md and docs/ from benchmarks/records.json.
+docs: $(VENV)/installed
+	$(BIN)/python -m ringsmith.measure.tables
+
+tools: $(VENV)/installed
+	$(BIN)/ringsmith tools
+
+$(VENV)/installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ringsmith needs Python 3.11 or newer; name one with PYTHON=")'
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[test]'
+	touch $@

@@ -1,0 +1,157 @@
+"""``ringsmith kat`` on small files of each format, made here with kyber-py."""
+
+import json
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from ringsmith.formats import vectors
+from ringsmith.formats.drbg import Drbg
+from ringsmith.measure.reference import Reference
+
+KEYS, SENT, _ = Reference("ml-kem-768").exchange(Random(0))
+EK, DK = (value.hex() for value in KEYS.expected.values())
+C, K = (value.hex() for value in SENT.expected.values())
+D, Z = KEYS.inputs["randomness"][:32].hex(), KEYS.inputs["randomness"][32:].hex()
+M = SENT.inputs["randomness"].hex()
+BAD_EK = "ffff" + EK[4:]
+CASES = [
+    ({"function": "keyGen"}, {"d": D, "z": Z}, {"ek": EK, "dk": DK}),
+    ({"function": "encapsulation"}, {"ek": EK, "m": M}, {"c": C, "k": K}),
+    ({"function": "decapsulation"}, {"dk": DK, "c": C}, {"k": K}),
+    ({"function": "encapsulationKeyCheck"}, {"ek": BAD_EK}, {"testPassed": False}),
+    ({"function": "decapsulationKeyCheck"}, {"dk": DK}, {"testPassed": True}),
+    ({"function": "decapsulation", "keyFormat": "seed"}, {"d": D, "z": Z, "c": C}, {"k": K}),
+    ({"function": "keyGen", "parameterSet": "ML-KEM-512"}, {"d": D, "z": Z}, {"ek": EK, "dk": DK}),
+]
+
+
+def write_acvp(cases):
+    Path("set").mkdir()
+    prompt, results = [], []
+    for number, (group, asked, answer) in enumerate(cases):
+        prompt.append({"parameterSet": "ML-KEM-768", **group, "tests": [{"tcId": number, **asked}]})
+        results.insert(0, {"tests": [{"tcId": number, **answer}]})
+    for name, groups in (("prompt", prompt), ("expectedResults", results)):
+        document = {"algorithm": "ML-KEM", "testGroups": groups}
+        Path(f"set/{name}.json").write_text(json.dumps(document))
+
+
+def rsp_text():
+    reference, text = Reference("kyber-768"), "# Kyber768\n\n"
+    for count in range(2):
+        seed = bytes([count]) * 48
+        source = Drbg(seed)
+        pk, sk = reference.keygen(source.draw(32) + source.draw(32)).expected.values()
+        ct, ss = reference.encaps(pk, source.draw(32)).expected.values()
+        values = {"seed": seed, "pk": pk, "sk": sk, "ct": ct, "ss": ss}
+        text += f"count = {count}\n"
+        text += (
+            "".join(f"{name} = {value.hex().upper()}\n" for name, value in values.items()) + "\n"
+        )
+    return text
+
+
+@pytest.mark.parametrize(
+    "paths", ["set", "set/prompt.json", "set/expectedResults.json set/prompt.json", ". set"]
+)
+def test_acvp_files_are_joined_however_they_are_named(cli, paths):
+    write_acvp(CASES)
+    ran = cli(f"kat ml-kem-768 {paths}")
+    assert (ran.status, ran.out.splitlines()[0]) == (0, "5 passed, 0 failed, 2 skipped")
+    assert "1 not run: the key is a seed" in ran.out
+    assert "1 not run: for ML-KEM-512" in ran.out
+
+
+def test_each_wrong_answer_fails_its_case(cli):
+    wrong = [
+        {"dk": DK[::-1]},
+        {"c": C[::-1]},
+        {"k": M},
+        {"testPassed": True},
+        {"testPassed": False},
+    ]
+    write_acvp([(g, q, a | bad) for (g, q, a), bad in zip(CASES, wrong, strict=False)])
+    ran = cli("kat ml-kem-768 set --json")
+    result = json.loads(ran.out)
+    assert (ran.status, result["version"], result["passed"], result["failed"]) == (1, 1, 0, 5)
+    assert result["failures"][1] == "set/prompt.json, tcId 1: encaps: wrong ciphertext"
+
+
+def test_a_run_with_no_cases_fails(cli):
+    assert cli("kat ml-kem-768 .").status == 1
+    Path("a.rsp").write_text(rsp_text())
+    ran = cli("kat ml-kem-768 a.rsp")
+    assert (ran.status, ran.out.splitlines()[0]) == (1, "0 passed, 0 failed, 2 skipped")
+    assert "no case was run" in ran.err
+
+
+def test_answers_are_never_assumed(cli):
+    write_acvp([(*CASES[1][:2], {"c": C})])
+    assert cli("kat ml-kem-768 set").refused("tcId 0: no value for k")
+    assert cli("kat ml-kem-768 set/expectedResults.json").refused("prompt.json")
+    Path("set/expectedResults.json").unlink()
+    assert cli("kat ml-kem-768 set").refused("no expectedResults.json")
+
+
+def test_rsp(cli):
+    Path("a.rsp").write_text(rsp_text())
+    assert cli("kat Kyber768 a.rsp")[:2] == (0, "2 passed, 0 failed, 0 skipped\n")
+    Path("a.rsp").write_text(rsp_text().replace("seed = 01", "seed = 02"))
+    ran = cli("kat Kyber768 a.rsp")
+    assert ran.status == 1
+    assert "FAIL a.rsp, count 1: keygen: wrong public_key and secret_key" in ran.out
+
+
+@pytest.mark.parametrize(
+    ("encoding", "newline"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("ascii", "\r")]
+)
+def test_rsp_as_other_systems_save_it(tmp_path, encoding, newline):
+    path = tmp_path / "a.rsp"
+    path.write_text(rsp_text())
+    plain = vectors.load([path], "kyber-512")
+    path.write_text(rsp_text(), encoding=encoding, newline=newline)
+    assert vectors.load([path], "kyber-512") == plain
+    assert [case.scheme for case in plain] == ["Kyber768"] * 2
+
+
+def test_cctv(cli):
+    Path("one.txt").write_text(f"ek = {EK}\ndk = {DK}\nm = {M}\nK = {K}\nc = {C}\n")
+    Path("keys.txt").write_text(f"{BAD_EK}\n{EK}\n")
+    ran = cli("kat ml-kem-768 one.txt keys.txt")
+    assert ran.status == 1
+    assert ran.out.splitlines() == [
+        "FAIL keys.txt, line 2: encaps: the core took a key that it must refuse",
+        "2 passed, 1 failed, 0 skipped",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b'{"testGroups": [', "not valid JSON"),
+        (b'{"a":' * 100_000, "not valid JSON"),
+        (b'{"name": "x"}', "no testGroups"),
+        (b'{"testGroups": [{"tests": 3}]}', "list tests"),
+        (b'{"testGroups": [{"tests": [{"tcId": 1}, {"tcId": 1}]}]}', "tcId"),
+        (b"count = 0\nseed = 0G\n", "count 0: seed is not whole bytes in hex"),
+        (b"count = 0\nseed = 00\n", "seed must be 48 bytes"),
+        (b"count = 0\nseed = " + b"00" * 48 + b"\npk =\n", "no value for pk"),
+        (b"count = 0\nseed = 00\nseed = 00\n", "line 3: a second seed"),
+        (b"count = 0\noops\n", "line 2"),
+        (b"dk = 00\n", "dk of 1 bytes"),
+        (b"", "is empty"),
+        (bytes(range(256)), "not ACVP JSON"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_malformed_files_are_named(cli, content, cause):
+    Path("bad").write_bytes(content)
+    assert cli("kat kyber-768 bad").refused(cause)
+
+
+def test_size_limit(cli):
+    with open("huge.rsp", "wb") as file:
+        file.truncate(vectors.LIMIT + 1)
+    assert cli("kat kyber-768 huge.rsp").refused("limit of 64 MiB")

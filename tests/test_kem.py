@@ -1,0 +1,249 @@
+"""ML-KEM and Kyber through the public interface, against kyber-py and cryptography."""
+
+import hashlib
+import time
+from functools import cache
+from random import Random
+
+import pytest
+from cryptography.hazmat.primitives.asymmetric import mlkem
+
+import ringsmith
+from ringsmith import ConfigError, InputError, InvalidKeyError, catalog
+from ringsmith.formats.drbg import Drbg
+from ringsmith.measure import bench
+from ringsmith.measure.reference import Reference
+
+Q = 3329
+ML_KEM = ["ml-kem-512", "ml-kem-768", "ml-kem-1024"]
+KYBER = ["kyber-512", "kyber-768", "kyber-1024"]
+
+
+def rank(scheme):
+    return int(scheme.rpartition("-")[2]) // 256
+
+
+def check(core, step):
+    result = getattr(core, step.method)(**step.inputs)
+    assert {name: getattr(result, name) for name in step.expected} == step.expected
+    return result
+
+
+def exchange(scheme, seed=0):
+    """Return the public key, secret key and ciphertext of a seeded exchange."""
+    keys, sent, *_ = Reference(scheme).exchange(Random(seed))
+    return keys.expected["public_key"], keys.expected["secret_key"], sent.expected["ciphertext"]
+
+
+def flipped(data, bit):
+    return (int.from_bytes(data, "little") ^ 1 << bit).to_bytes(len(data), "little")
+
+
+def with_coefficient(key, index, value):
+    number = int.from_bytes(key, "little") & ~(0xFFF << 12 * index) | value << 12 * index
+    return number.to_bytes(len(key), "little")
+
+
+@pytest.mark.parametrize("stall", [0, 0.3, 0.9])
+@pytest.mark.parametrize("scheme", ML_KEM + KYBER)
+def test_every_operation_agrees_with_kyber_py(scheme, stall):
+    random = Random(f"{scheme} {stall}")
+    with ringsmith.simulate(scheme, stall=stall, seed=random.getrandbits(32)) as core:
+        for _ in range(8):
+            steps = Reference(scheme).exchange(random)
+            assert len(steps) == (6 if scheme in KYBER else 3)
+            random.shuffle(steps)  # no command may lean on the one before
+            for step in steps:
+                check(core, step)
+
+
+@pytest.mark.parametrize("stall", [0, 0.3])
+@pytest.mark.parametrize("level", [768, 1024])
+def test_exchange_with_cryptography_both_ways(level, stall):
+    random = Random(level)
+    with ringsmith.simulate(f"ML-KEM-{level}", stall=stall) as core:
+        for _ in range(5):
+            seed = random.randbytes(64)
+            theirs = getattr(mlkem, f"MLKEM{level}PrivateKey").from_seed_bytes(seed)
+            ours = core.keygen(randomness=seed)
+            assert ours.public_key == theirs.public_key().public_bytes_raw()
+            sent = core.encaps(ours.public_key, randomness=random.randbytes(32))
+            assert theirs.decapsulate(sent.ciphertext) == sent.shared_secret
+            secret, ciphertext = theirs.public_key().encapsulate()
+            assert core.decaps(ours.secret_key, ciphertext).shared_secret == secret
+            noise = random.randbytes(len(ciphertext))
+            assert core.decaps(ours.secret_key, noise).shared_secret == theirs.decapsulate(noise)
+
+
+def accepted_in_three_blocks(seed):
+    """Return how many candidates of SampleNTT (FIPS 203, Algorithm 7) three blocks let through."""
+    stream = int.from_bytes(hashlib.shake_128(seed).digest(3 * 168), "little")
+    return sum(stream >> shift & 0xFFF < Q for shift in range(0, 8 * 3 * 168, 12))
+
+
+@cache
+def unlucky_seeds(scheme):
+    """Search for seeds d: a fourth block at each entry, at two in one matrix, and near misses."""
+    k, random, found = rank(scheme), Random(scheme), {}
+    while len(found) < k * k + 3:
+        d = random.randbytes(32)
+        rho = hashlib.sha3_512(d + bytes([k] if scheme in ML_KEM else [])).digest()[:32]
+        counts = [accepted_in_three_blocks(rho + bytes(divmod(at, k))) for at in range(k * k)]
+        kinds = [at for at, count in enumerate(counts) if count < 256]
+        kinds += ["two entries"] * (len(kinds) > 1)
+        kinds += [f"exactly {count}" for count in (255, 256) if count in counts]
+        found = dict.fromkeys(kinds, d) | found
+    return sorted(set(found.values()))
+
+
+@pytest.mark.parametrize("stall", [0, 0.5])
+@pytest.mark.parametrize("scheme", [*ML_KEM, "kyber-768"])
+def test_matrix_seeds_that_need_a_fourth_block(scheme, stall):
+    reference, random = Reference(scheme), Random(4)
+    with ringsmith.simulate(scheme, stall=stall) as core:
+        for d in unlucky_seeds(scheme):
+            keys = check(core, reference.keygen(d + random.randbytes(32)))
+            sent = check(core, reference.encaps(keys.public_key, random.randbytes(32)))
+            got = core.decaps(keys.secret_key, sent.ciphertext)
+            assert got.shared_secret == sent.shared_secret
+
+
+@pytest.mark.parametrize("scheme", [*ML_KEM, "kyber-768"])
+def test_a_change_in_any_ciphertext_word_is_rejected_in_the_same_time(scheme):
+    _, secret_key, ciphertext = exchange(scheme)
+    z, random = secret_key[-32:], Random(1)
+    with ringsmith.simulate(scheme) as core:
+        cycles = core.decaps(secret_key, ciphertext).cycles
+        for word in range(len(ciphertext) // 8):
+            changed = flipped(ciphertext, 64 * word + random.randrange(64))
+            bound = changed if scheme in ML_KEM else hashlib.sha3_256(changed).digest()
+            got = core.decaps(secret_key, changed)
+            assert got.shared_secret == hashlib.shake_256(z + bound).digest(32), f"word {word}"
+            assert got.cycles == cycles
+
+
+@pytest.mark.parametrize("scheme", [*ML_KEM, "kyber-768"])
+def test_extreme_values(scheme):
+    reference = Reference(scheme)
+    public_key, secret_key, ciphertext = exchange(scheme)
+    largest = ((Q - 1) * 0x1001).to_bytes(3, "little") * (128 * rank(scheme))
+    with ringsmith.simulate(scheme) as core:
+        for fill in (b"\x00", b"\xff"):
+            check(core, reference.keygen(fill * 64))
+            check(core, reference.encaps(public_key, fill * 32))
+            check(core, reference.decaps(secret_key, fill * len(ciphertext)))
+        # Nothing checks the decryption key, so its coefficients may reach 4095.
+        for vector in (bytes(len(largest)), largest, b"\xff" * len(largest)):
+            check(core, reference.decaps(vector + secret_key[len(vector) :], ciphertext))
+        for vector in (bytes(len(largest)), largest):
+            check(core, reference.encaps(vector + public_key[-32:], bytes(32)))
+
+
+@pytest.mark.parametrize("scheme", ML_KEM)
+def test_modulus_check_covers_every_lane_and_both_ends(scheme):
+    public_key, _, _ = exchange(scheme)
+    count = 256 * rank(scheme)
+    with ringsmith.simulate(scheme) as core:
+        for index in [*range(16), *range(16, count, 37), *range(count - 16, count)]:
+            for value in (Q, 4095):
+                with pytest.raises(InvalidKeyError, match="modulus check"):
+                    core.encaps(with_coefficient(public_key, index, value))
+        check(core, Reference(scheme).encaps(with_coefficient(public_key, 0, Q - 1), bytes(32)))
+
+
+@pytest.mark.parametrize("scheme", ML_KEM)
+def test_hash_check_covers_the_public_key_and_its_hash(scheme):
+    _, secret_key, ciphertext = exchange(scheme)
+    first, end = 48 * rank(scheme), len(secret_key) // 8 - 4  # in words; z follows
+    with ringsmith.simulate(scheme, stall=0.2) as core:
+        for word in [*range(first, end, 7), *range(end - 8, end)]:
+            with pytest.raises(InvalidKeyError, match="hash check"):
+                core.decaps(flipped(secret_key, 64 * word + word % 64), ciphertext)
+        check(core, Reference(scheme).decaps(flipped(secret_key, 64 * end), ciphertext))
+
+
+def test_kyber_checks_no_key():
+    reference = Reference("kyber-768")
+    public_key, secret_key, ciphertext = exchange("kyber-768")
+    with ringsmith.simulate("kyber-768") as core:
+        check(core, reference.encaps(b"\xff" * len(public_key), bytes(32)))
+        check(core, reference.encrypt(with_coefficient(public_key, 5, Q), bytes(32), bytes(32)))
+        check(core, reference.decaps(flipped(secret_key, 8 * (len(secret_key) - 40)), ciphertext))
+
+
+@pytest.mark.parametrize(
+    ("level", "digest"),
+    [  # `nistkat-sha256` in PQClean's META.yml
+        (512, "bb0481d3325d828817900b709d23917cefbc10026fc857f098979451f67bb0ca"),
+        (768, "89e82a5bf2d4ddb2c6444e10409e6d9ca65dafbca67d1a0db2c9b54920a29172"),
+        (1024, "5afcf2a568ad32d49b55105b032af1850f03f3888ff9e2a72f4059c58e968f60"),
+    ],
+)
+def test_kyber_count_zero_has_the_published_digest(level, digest):
+    seed = Drbg(bytes(range(48))).draw(48)
+    source = Drbg(seed)
+    with ringsmith.simulate(f"Kyber{level}") as core:
+        keys = core.keygen(randomness=source.draw(32) + source.draw(32))
+        sent = core.encaps(keys.public_key, randomness=source.draw(32))
+        secret = core.decaps(keys.secret_key, sent.ciphertext).shared_secret
+    assert secret == sent.shared_secret
+    values = (seed, keys.public_key, keys.secret_key, sent.ciphertext, secret)
+    pairs = zip(("seed", "pk", "sk", "ct", "ss"), values, strict=True)
+    record = "count = 0\n" + "".join(f"{name} = {value.hex().upper()}\n" for name, value in pairs)
+    assert hashlib.sha256(record.encode()).hexdigest() == digest
+
+
+@pytest.mark.parametrize(
+    ("scheme", "profile", "limits"),
+    [
+        ("ml-kem-512", "fast", (950, 1150, 1500)),
+        ("ml-kem-768", "fast", (1400, 1600, 2100)),
+        ("ml-kem-1024", "fast", (2200, 2400, 2900)),
+        ("ml-kem-768", "compact", (4000, 4800, 6400)),
+        pytest.param("ml-kem-512", "compact", (2500, 3200, 4400), marks=pytest.mark.slow),
+        pytest.param("ml-kem-1024", "compact", (6100, 7200, 9000), marks=pytest.mark.slow),
+    ],
+)
+def test_mean_cycles_are_within_the_limits(scheme, profile, limits):
+    design = catalog.compile_design(catalog.configure(scheme, profile=profile))
+    means = [row["mean"] for row in bench.cycles(design)["cycles"].values()]
+    assert all(mean <= limit for mean, limit in zip(means, limits, strict=True)), means
+
+
+def test_fifty_decapsulations_a_second():
+    _, secret_key, ciphertext = exchange("ml-kem-768")
+    with ringsmith.simulate("ml-kem-768") as core:
+        times = []
+        for _ in range(50):
+            start = time.process_time()
+            core.decaps(secret_key, ciphertext)
+            times.append(time.process_time() - start)
+    assert min(times) < 1 / 50  # the others show only how busy the machine was
+
+
+def test_default_randomness_is_fresh_and_secrets_stay_out_of_repr():
+    with ringsmith.simulate("mlkem768") as one, ringsmith.simulate("mlkem768") as other:
+        keys = one.keygen()
+        assert keys.public_key != other.keygen().public_key
+        sent = other.encaps(keys.public_key)
+        assert sent.ciphertext != other.encaps(keys.public_key).ciphertext
+        assert one.decaps(keys.secret_key, sent.ciphertext).shared_secret == sent.shared_secret
+    assert "secret" not in repr(keys) + repr(sent)
+
+
+def test_bad_arguments_are_named():
+    public_key, secret_key, ciphertext = exchange("ml-kem-768")
+    with ringsmith.simulate("ml-kem-768") as core:
+        assert not hasattr(core, "encrypt")
+        with pytest.raises(InvalidKeyError, match=r"public_key must be 1184 bytes.*got 1183"):
+            core.encaps(public_key[1:])
+        with pytest.raises(InputError, match="ciphertext must be 1088 bytes"):
+            core.decaps(secret_key, ciphertext + b"\0")
+        with pytest.raises(InputError, match="randomness must be 64 bytes"):
+            core.keygen(randomness=b"")
+        with pytest.raises(InputError, match="must be bytes, got str"):
+            core.encaps(public_key.hex())
+    with pytest.raises(InputError, match="stall"):
+        ringsmith.simulate("ml-kem-768", stall=1)
+    with pytest.raises(ConfigError, match="unroll"):
+        ringsmith.simulate("ml-kem-768", unroll=2)
