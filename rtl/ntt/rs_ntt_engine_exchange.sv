@@ -29,7 +29,9 @@ module rs_ntt_engine_exchange #(
   // How many exchanges of column bits below `limit` bring another coefficient to this place.
   function automatic int unsigned crossings(int unsigned place, int unsigned limit);
     crossings = 0;
-    for (int b = LogN - Layers; b < int'(limit); b++) crossings += 32'(place[b] != place[ColumnBits]);
+    for (int b = LogN - Layers; b < int'(limit); b++) begin
+      crossings += 32'(place[b] != place[ColumnBits]);
+    end
   endfunction
 
   logic [2*Columns-1:0][Width-1:0] word;

@@ -32,10 +32,6 @@ module rs_ntt_engine_plan #(
 );
   localparam int unsigned Passes    = (Layers + Rows - 1) / Rows;
   localparam int unsigned PassWidth = $clog2(Passes);
-  // The orders of two passes in a row differ in where they put Rows address bits, so no word is
-  // read again sooner than this.
-  localparam int unsigned Reuse     = 2 ** (AddrWidth - Rows);
-  localparam int unsigned Wait      = RoundTrip > Reuse ? RoundTrip - Reuse : 0;
 
   typedef struct packed {
     logic                           last;
@@ -67,6 +63,30 @@ module rs_ntt_engine_plan #(
     passes = '0;
     for (int i = 0; i < 2 * Passes; i++) passes[i] = describe(i[0], i / 2);
   endfunction
+
+  // How many cycles later a word is read for having this address bit set.
+  function automatic int weight(logic [Rows-1:0][AddrWidth-1:0] fast, int unsigned position);
+    weight = 1 << position;
+    for (int r = 0; r < Rows; r++) if (fast[r] >> position != '0) weight *= 2;
+    for (int r = 0; r < Rows; r++) if (fast[r] == AddrWidth'(1) << position) weight = 1 << r;
+  endfunction
+
+  // The fewest cycles between two reads of one word, were there no wait between passes.
+  function automatic int unsigned reuse();
+    int most = 0;
+    for (int i = 2; i < 2 * Passes; i++) begin
+      pass_t [1:0] pair = {describe(i[0], i / 2), describe(i[0], i / 2 - 1)};
+      int          gain = 0;
+      for (int b = 0; b < AddrWidth; b++) begin
+        int sooner = weight(pair[0].fast, b) - weight(pair[1].fast, b);
+        if (sooner > 0) gain += sooner;
+      end
+      if (gain > most) most = gain;
+    end
+    return 2 ** AddrWidth - most;
+  endfunction
+
+  localparam int unsigned Wait = RoundTrip > reuse() ? RoundTrip - reuse() : 0;
 
   pass_t                next, pass_q;
   logic [PassWidth-1:0] number_q;  // of the next pass

@@ -168,7 +168,9 @@ module rs_ntt_stream #(
       place_q     <= read_place;
       out_valid_o <= whole_q;
     end
-    if (advance && fetched_q) out_data_o <= (Lanes * Width)'({out_part, out_data_o} >> Step * Width);
+    if (advance && fetched_q) begin
+      out_data_o <= (Lanes * Width)'({out_part, out_data_o} >> Step * Width);
+    end
 
     if (wipe_i) out_data_o <= '0;
     if (rst_i) begin
@@ -180,7 +182,8 @@ module rs_ntt_stream #(
 
 `ifndef SYNTHESIS
   OfferStays_A: assert property (@(posedge clk_i) disable iff (rst_i)
-                                 out_valid_o && !out_ready_i |=> out_valid_o && $stable(out_data_o));
+                                 out_valid_o && !out_ready_i
+                                 |=> out_valid_o && $stable(out_data_o));
   StartWhileIdle_A: assert property (@(posedge clk_i) disable iff (rst_i) start |-> !engine_busy);
 `endif
 endmodule

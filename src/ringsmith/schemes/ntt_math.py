@@ -28,6 +28,13 @@ def most_layers(q: int, n: int) -> int:
     return n.bit_length() - (1 if q % (2 * n) == 1 else 2)
 
 
+def check_layers(q: int, n: int, layers: int) -> None:
+    allowed = range(n.bit_length() - 2, most_layers(q, n) + 1)
+    if layers not in allowed:
+        choices = " or ".join(map(str, allowed))
+        raise ConfigError(f"layers cannot be {layers}; q = {q} and n = {n} allow {choices}")
+
+
 def smallest_root(q: int, order: int) -> int:
     """Return the smallest primitive root of unity of a power-of-two order modulo a prime."""
     if (q - 1) % order:
@@ -52,8 +59,7 @@ def twiddle_words(q: int, n: int, layers: int, reduction: str = "table") -> list
 
     Every word is divided by the reduction's scale, so that the butterflies leave none.
     """
-    if layers not in range(n.bit_length() - 2, most_layers(q, n) + 1):
-        raise ConfigError(f"q = {q} and n = {n} do not allow a transform of {layers} layers")
+    check_layers(q, n, layers)
     unscale = pow(reduction_scale(reduction, q), -1, q)
     forward = zetas(q, layers)
     return [w * unscale % q for w in forward + [pow(2 * zeta, -1, q) for zeta in forward]]

@@ -8,11 +8,13 @@ from ringsmith import catalog
 from ringsmith.design import Design
 from ringsmith.sim.kem import KemCore, PkeKemCore
 from ringsmith.sim.model import Settings
+from ringsmith.sim.ntt import NttCore
 
 # Family -> the class that drives its RTL; each is a context manager with a `close` method.
 _CORES: Mapping[str, Callable[[Design, Settings], Any]] = {
     "ml-kem": KemCore,
     "kyber": PkeKemCore,
+    "ntt": NttCore,
 }
 
 
