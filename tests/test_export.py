@@ -49,7 +49,6 @@ def test_any_exports_compile_in_one_design(cli, tmp_path):
     toolchain.verilator().run([*flags, *sources, "all.sv"], tmp_path / "lint.log")
 
 
-@pytest.mark.slow
 def test_exported_files_still_compute(cli):
     cli("export ml-kem-512 -o out")
     found, design = manifest("out"), catalog.compile_design(catalog.configure("ml-kem-512"))

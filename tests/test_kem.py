@@ -200,8 +200,8 @@ def test_kyber_count_zero_has_the_published_digest(level, digest):
         ("ml-kem-768", "fast", (1400, 1600, 2100)),
         ("ml-kem-1024", "fast", (2200, 2400, 2900)),
         ("ml-kem-768", "compact", (4000, 4800, 6400)),
-        pytest.param("ml-kem-512", "compact", (2500, 3200, 4400), marks=pytest.mark.slow),
-        pytest.param("ml-kem-1024", "compact", (6100, 7200, 9000), marks=pytest.mark.slow),
+        ("ml-kem-512", "compact", (2500, 3200, 4400)),
+        ("ml-kem-1024", "compact", (6100, 7200, 9000)),
     ],
 )
 def test_mean_cycles_are_within_the_limits(scheme, profile, limits):
