@@ -157,7 +157,7 @@ def _ask_leave(need: _Need, reason: str) -> None:
     # Not through progress.say: a download is announced even when progress is off.
     print(
         f"ringsmith: {reason}. Version {need.pinned} will be downloaded from conda-forge into "
-        f"{cache.root()} (up to 1.5 GB on disk). Set RINGSMITH_NO_INSTALL=1 to refuse.",
+        f"{cache.root()} (about 1.5 GB on disk). Set RINGSMITH_NO_INSTALL=1 to refuse.",
         file=sys.stderr,
         flush=True,
     )
