@@ -9,7 +9,7 @@ from kyber_py.polynomials.polynomials import PolynomialRing
 
 import ringsmith
 from ringsmith import cache, catalog, toolchain
-from ringsmith.flow import yosys
+from ringsmith.flow import xc7, yosys
 from ringsmith.measure.ntt import remainders, schoolbook
 from ringsmith.schemes import ntt_math, reductions
 
@@ -183,3 +183,12 @@ def test_lint(build, tmp_path):
     command = [*toolchain.verilator().command, "--lint-only", "-Wall", "--top-module", design.top]
     done = subprocess.run([*command, *design.sources], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.slow
+def test_operations_leave_logic_out():
+    luts = [
+        xc7.area(catalog.compile_design(catalog.configure("ntt", operations=operations)))["lut"]
+        for operations in ("forward", "forward,inverse", "forward,inverse,pointwise,multiply")
+    ]
+    assert luts[0] + 50 < luts[1] < luts[2] - 50

@@ -15,7 +15,7 @@ package rs_arith_pkg;
     case (reduction)
       ReduceTable: return rs_reduce_pkg::table_latency(q, 2 * $clog2(q));
       ReduceK2red: return 4;
-      ReduceBarrett: return 3;
+      ReduceBarrett: return 4;
       ReduceMontgomery: return 3;
       ReduceShiftAdd: return rs_reduce_pkg::fold_count(q) + 2;
       default: return 0;

@@ -3,7 +3,7 @@
 // Barrett reduction. The quotient is estimated from the top Width + 2 bits: dropping the others,
 // and rounding the reciprocal down, each lose less than a half, so it is at most one too small.
 //
-// Latency: 3 cycles.
+// Latency: 4 cycles.
 // Scale:   1.
 // Ranges:  in_i is at most (Q - 1)^2; out_o is in [0, Q).
 module rs_reduce_barrett #(
@@ -15,14 +15,27 @@ module rs_reduce_barrett #(
   output logic [Width-1:0]   out_o
 );
   localparam logic [63:0] Reciprocal = 64'((128'd1 << (2 * Width + 1)) / 128'(Q));
+  // The product with the reciprocal is made in two halves, to keep its adder chains short.
+  localparam int unsigned Split      = Width / 2 + 1;
+  localparam int unsigned LowerWidth = Width + 2 + Split;
+  localparam int unsigned UpperWidth = 2 * Width + 3 - Split;
 
-  logic [Width+2:0] unused_fraction;
-  logic [Width-1:0] quotient, quotient_q, trimmed;
-  logic [Width:0]   low_q, multiple, near_q;  // the remainder is below 2Q: low bits suffice
+  logic [LowerWidth-1:0] lower;
+  logic [UpperWidth-1:0] upper, upper_q;
+  logic [Width+1:0]      lower_q;
+  logic [Width-1:0]      quotient_q, trimmed;
+  logic [Width:0]        low_q, low_q2, multiple, near_q;  // the remainder is below 2Q
 
-  rs_mul_const #(.InWidth(Width + 2), .OutWidth(2 * Width + 3), .Factor(Reciprocal)) u_quotient (
+  rs_mul_const #(
+    .InWidth(Width + 2), .OutWidth(LowerWidth), .Factor(Reciprocal % (64'd1 << Split))
+  ) u_lower (
     .in_i (in_i[2*Width-1:Width-2]),
-    .out_o({quotient, unused_fraction})
+    .out_o(lower)
+  );
+
+  rs_mul_const #(.InWidth(Width + 2), .OutWidth(UpperWidth), .Factor(Reciprocal >> Split)) u_upper (
+    .in_i (in_i[2*Width-1:Width-2]),
+    .out_o(upper)
   );
 
   rs_mul_const #(.InWidth(Width), .OutWidth(Width + 1), .Factor(64'(Q))) u_multiple (
@@ -33,9 +46,12 @@ module rs_reduce_barrett #(
   rs_mod_trim #(.Q(Q)) u_trim (.in_i(near_q), .out_o(trimmed));
 
   always_ff @(posedge clk_i) begin
-    quotient_q <= quotient;
+    lower_q    <= (Width + 2)'(lower >> Split);
+    upper_q    <= upper;
     low_q      <= in_i[Width:0];
-    near_q     <= low_q - multiple;
+    quotient_q <= Width'((upper_q + UpperWidth'(lower_q)) >> (Width + 3 - Split));
+    low_q2     <= low_q;
+    near_q     <= low_q2 - multiple;
     out_o      <= trimmed;
   end
 endmodule

@@ -71,5 +71,7 @@ def twiddle_parameter(q: int, n: int, layers: int, reduction: str = "table") -> 
     size = len(f"{width}'d{q}")
     words = [f"{width}'d{w}".rjust(size) for w in reversed(twiddle_words(q, n, layers, reduction))]
     step = 8 if size <= 10 else 4
-    lines = (", ".join(words[i : i + step]) for i in range(0, len(words), step))
-    return "{\n    " + ",\n    ".join(lines) + "\n  }"
+    lines = ["{" + ", ".join(words[i : i + step]) + "}" for i in range(0, len(words), step)]
+    # Nested, since Verilator's time for one concatenation grows with the square of its length.
+    blocks = ("{" + ",\n     ".join(lines[i : i + 32]) + "}" for i in range(0, len(lines), 32))
+    return "{\n    " + ",\n    ".join(blocks) + "\n  }"

@@ -43,7 +43,7 @@ def _k2red_refusal(q: int) -> str | None:
 REDUCTIONS = [
     Reduction("table", "rs_reduce_pkg::table_latency(q, 2 * $clog2(q))"),
     Reduction("k2red", "4", scale=lambda q: _odd_part(q - 1) ** 2 % q, refusal=_k2red_refusal),
-    Reduction("barrett", "3"),
+    Reduction("barrett", "4"),
     Reduction("montgomery", "3", scale=lambda q: pow(2, -q.bit_length(), q)),
     Reduction("shift-add", "rs_reduce_pkg::fold_count(q) + 2"),
 ]
