@@ -1,22 +1,26 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Multiply-accumulate in the NTT domain (FIPS 203, Algorithms 11 and 12). One job multiplies a
-// streamed polynomial by a stored one, and starts as soon as the first beat of each is there.
+// Multiply-accumulate in the NTT domain: of pairs (FIPS 203, Algorithms 11 and 12) if Paired, else
+// of single coefficients (FIPS 204, Algorithm 45). One job multiplies a streamed polynomial by a
+// stored one, and starts as soon as the first beat of each is there.
 //
-// Latency:    10 cycles.
-// Throughput: a beat every Cycles cycles, on 2 * Lanes / Cycles multipliers. With Cycles = 1,
-//             Lanes / 2 more multiply by gamma; with 2 that is done in logic.
+// Latency:    10 to 12 cycles.
+// Throughput: Rate coefficients a cycle, which is half, once or twice Lanes; at twice, the streamed
+//             input is that wide. It takes Rate multipliers, or twice that if Paired. Then Lanes / 2
+//             more multiply by gamma, except at half rate, where that is done in logic.
 // Ranges:     every value is in [0, Q), with no scale factor.
 module rs_mac
   import rs_job_pkg::*;
 #(
-  parameter  int unsigned      Q           = 3329,
-  parameter  int unsigned      N           = 256,
-  parameter  int unsigned      Lanes       = 4,
-  parameter  int unsigned      Cycles      = 1,
-  parameter  int unsigned      Slots       = 4,
-  localparam int unsigned      Width       = $clog2(Q),
-  parameter  logic [Width-1:0] Gammas[N/2] = '{default: '0}
+  parameter  int unsigned               Q      = 3329,
+  parameter  int unsigned               N      = 256,
+  parameter  int unsigned               Lanes  = 4,
+  parameter  int unsigned               Rate   = 4,
+  parameter  int unsigned               Slots  = 4,
+  parameter  bit                        Paired = 1'b1,
+  localparam int unsigned               Width  = $clog2(Q),
+  parameter  logic [N/2-1:0][Width-1:0] Gammas = '0,
+  localparam int unsigned               Wide   = Rate > Lanes ? Rate : Lanes
 ) (
   input  logic                        clk_i,
   input  logic                        rst_i,
@@ -27,30 +31,31 @@ module rs_mac
   input  logic [Lanes-1:0][Width-1:0] vector_data_i,
   input  logic                        in_valid_i,
   output logic                        in_ready_o,
-  input  logic [Lanes-1:0][Width-1:0] in_data_i,
+  input  logic [Wide-1:0][Width-1:0]  in_data_i,
   output logic                        out_valid_o,
   input  logic                        out_ready_i,
   output logic [Lanes-1:0][Width-1:0] out_data_o,
   output logic                        busy_o
 );
-  localparam int unsigned Pairs    = Lanes / 2;
-  localparam int unsigned Dots     = Lanes / Cycles;
-  localparam int unsigned BeatBits = $clog2(N / Lanes);
-  localparam int unsigned StepBits = BeatBits + Cycles - 1;
-  localparam int unsigned Latency  = 8;  // from a step to its sum
+  localparam int unsigned Cycles   = Wide / Rate;  // for a wide beat
+  localparam int unsigned Terms    = Paired ? 2 : 1;
+  localparam int unsigned BeatBits = $clog2(N / Wide);
+  localparam int unsigned StepBits = $clog2(N / Rate);
+  // From a step to its sum.
+  localparam int unsigned Latency = Terms + 3 + rs_reduce_pkg::table_latency(Q, 2 * Width + Terms - 1);
 
-  if (!(Cycles inside {1, 2}) || Lanes % 2 != 0) begin : gen_check
-    $fatal(1, "rs_mac: Cycles must be 1 or 2, and Lanes even");
+  if (!(Rate inside {Lanes / 2, Lanes, 2 * Lanes}) || Lanes % 2 != 0) begin : gen_check
+    $fatal(1, "rs_mac: Lanes must be even, and Rate half, once or twice that");
   end
 
-  logic [Pairs-1:0][1:0][Width-1:0] a_q;
-  logic [Pairs-1:0][2:0][Width-1:0] b;
-  logic [Dots-1:0][Width-1:0]       partial, sum;
-  logic [Lanes-1:0][Width-1:0]      result;
-  logic [BeatBits+3:0]              written;
-  logic [BeatBits+2:0]              wanted;
-  logic [StepBits-1:0]              step_q, step_q2, store_q;
-  logic                             room, go, fire, ends_beat, carry_q, carry_q2, summed, push;
+  logic [Wide/2-1:0][1:0][Width-1:0]     a_q;
+  logic [Wide/2-1:0][Terms:0][Width-1:0] b;
+  logic [Rate-1:0][Width-1:0]            partial, sum;
+  logic [Wide-1:0][Width-1:0]            result, wide;
+  logic [BeatBits+3:0]                   written;
+  logic [BeatBits+2:0]                   wanted;
+  logic [StepBits-1:0]                   step_q, step_q2, store_q;
+  logic room, go, fire, ends_beat, carry_q, carry_q2, summed, push, wide_valid, wide_ready;
 
   assign wanted     = {job_i.vector, step_q[StepBits-1-:BeatBits]};
   assign ends_beat  = Cycles == 1 || step_q[0];
@@ -60,7 +65,8 @@ module rs_mac
   assign done_o     = fire && step_q == '1;
 
   rs_mac_vector #(
-    .Q(Q), .N(N), .Lanes(Lanes), .Slots(Slots), .UseDsp(Cycles == 1), .Gammas(Gammas)
+    .Q(Q), .N(N), .Lanes(Lanes), .Spread(Wide / Lanes), .Slots(Slots), .Paired(Paired),
+    .UseDsp(Cycles == 1), .Gammas(Gammas)
   ) u_vector (
     .clk_i, .rst_i, .wipe_i,
     .push_i     (vector_push_i),
@@ -70,17 +76,26 @@ module rs_mac
     .read_data_o(b)
   );
 
-  // c0 = a0 * b0 + a1 * (b1 * gamma) and c1 = a0 * b1 + a1 * b0, side by side or one after the other.
-  for (genvar d = 0; d < Dots; d++) begin : gen_dot
+  // The even and the odd coefficient of a pair are formed side by side, or one after the other.
+  for (genvar d = 0; d < Rate; d++) begin : gen_dot
     localparam int unsigned Pair = d * Cycles / 2;
-    logic odd;
+    logic [Terms-1:0][Width-1:0] left, right;
+    logic                        odd;
 
     assign odd = Cycles == 1 ? d % 2 == 1 : step_q2[0];
 
-    rs_mac_dot #(.Q(Q)) u_dot (
+    if (Paired) begin : gen_paired  // a0 * b0 + a1 * (b1 * gamma), and a0 * b1 + a1 * b0
+      assign left  = a_q[Pair];
+      assign right = odd ? {b[Pair][0], b[Pair][1]} : {b[Pair][2], b[Pair][0]};
+    end else begin : gen_single
+      assign left  = a_q[Pair][odd];
+      assign right = b[Pair][odd];
+    end
+
+    rs_mac_dot #(.Q(Q), .Terms(Terms)) u_dot (
       .clk_i,
-      .a_i    (a_q[Pair]),
-      .b_i    (odd ? {b[Pair][0], b[Pair][1]} : {b[Pair][2], b[Pair][0]}),
+      .a_i    (left),
+      .b_i    (right),
       .use_c_i(carry_q2),
       .c_i    (partial[d]),
       .sum_o  (sum[d])
@@ -97,7 +112,7 @@ module rs_mac
   end
 
   // A sum is stored long before the next job reads it, since a job has more steps than Latency.
-  rs_ram #(.Width(Dots * Width), .Depth(2 ** StepBits)) u_sums (
+  rs_ram #(.Width(Rate * Width), .Depth(2 ** StepBits)) u_sums (
     .clk_i,
     .write_i     (summed || wipe_i),
     .write_addr_i(store_q),
@@ -125,10 +140,20 @@ module rs_mac
     if (rst_i && !wipe_i) store_q <= '0;
   end
 
-  rs_fifo #(.Width(Lanes * Width), .Depth(16), .Slack(Latency)) u_fifo (
-    .clk_i, .rst_i, .wipe_i, .out_valid_o, .out_ready_i, .out_data_o,
+  rs_fifo #(.Width(Wide * Width), .Depth(32), .Slack(Latency)) u_fifo (
+    .clk_i, .rst_i, .wipe_i,
     .room_o     (room),
     .push_i     (push),
-    .push_data_i(result)
+    .push_data_i(result),
+    .out_valid_o(wide_valid),
+    .out_ready_i(wide_ready),
+    .out_data_o (wide)
+  );
+
+  rs_resize #(.InWidth(Wide * Width), .OutWidth(Lanes * Width)) u_narrow (
+    .clk_i, .rst_i, .out_valid_o, .out_ready_i, .out_data_o,
+    .in_valid_i(wide_valid),
+    .in_ready_o(wide_ready),
+    .in_data_i (wide)
   );
 endmodule

@@ -12,13 +12,13 @@ module rs_bit_writer #(
   input  logic                      clk_i,
   input  logic                      rst_i,
   input  logic                      in_valid_i,
-  input  logic [$clog2(Grains)-1:0] in_length_i,
+  input  logic [$clog2(Grains):0]   in_length_i,
   input  logic [Width-1:0]          in_data_i,
   output logic                      out_valid_o,
   output logic [63:0]               out_data_o
 );
-  if (64 % Grain != 0 || Width >= 64) begin : gen_check
-    $fatal(1, "rs_bit_writer: Grain must divide 64 and Width must be below 64");
+  if (64 % Grain != 0 || Width > 64) begin : gen_check
+    $fatal(1, "rs_bit_writer: Grain must divide 64 and Width must be at most 64");
   end
 
   logic [$clog2(Grains)-1:0]    at_q, at;
@@ -26,7 +26,7 @@ module rs_bit_writer #(
   logic [Grains-1:0]            old_q;  // grains that earlier runs filled
   logic                         wraps, valid_q, wraps_q;
 
-  assign {wraps, at} = {1'b0, at_q} + {1'b0, in_length_i};
+  assign {wraps, at} = {1'b0, at_q} + in_length_i;
 
   always_comb begin
     rotated = 64'(in_data_i);

@@ -13,7 +13,7 @@ module rs_pack
   parameter  int unsigned Q      = 3329,
   parameter  int unsigned N      = 256,
   parameter  int unsigned Lanes  = 4,
-  parameter  logic [15:0] Widths = 16'h1c32,
+  parameter  logic [31:0] Widths = 32'h1c32,
   localparam int unsigned Width  = $clog2(Q)
 ) (
   input  logic                        clk_i,
@@ -33,11 +33,9 @@ module rs_pack
   output logic                        busy_o
 );
   logic [Lanes-1:0][Width-1:0] fraction;
-  logic [Lanes*Width-1:0]      run, run_q;
-  logic [7:1][3:0]             bits_q;  // index: cycles since the beat was taken
-  logic [7:1]                  valid_q;
-  logic                        room, fire, subtract_q, subtract_q2, push;
-  word_t                       word;
+  logic [6:1][3:0]             bits_q;  // index: cycles since the beat was taken
+  logic [6:1]                  valid_q;
+  logic                        room, fire, subtract_q;
 
   assign x_ready_o = job_i.valid && room && (y_valid_i || !job_i.use_y);
   assign y_ready_o = job_i.use_y && room && x_valid_i;
@@ -47,64 +45,43 @@ module rs_pack
   rs_beat_counter #(.Beats(N / Lanes)) u_beats (.clk_i, .rst_i, .step_i(fire), .done_o);
 
   for (genvar l = 0; l < Lanes; l++) begin : gen_lane
-    logic [Width-1:0] x_q, y_q, residue_q;
-    logic [Width:0]   raw_q;  // a sum in [0, 2Q), or a difference in (-Q, Q)
-    logic             fix;
-
-    assign fix = subtract_q2 ? raw_q[Width] : raw_q >= (Width + 1)'(Q);
+    logic [Width-1:0] x_q, y_q, residue;
 
     always_ff @(posedge clk_i) begin
-      x_q       <= x_data_i[l];
-      y_q       <= job_i.use_y ? y_data_i[l] : '0;
-      raw_q     <= {1'b0, y_q} + ({1'b0, x_q} ^ {(Width + 1) {subtract_q}}) +
-                   (Width + 1)'(subtract_q);
-      residue_q <= raw_q[Width-1:0] + (!fix ? '0 : subtract_q2 ? Width'(Q) : -Width'(Q));
+      x_q <= x_data_i[l];
+      y_q <= job_i.use_y ? y_data_i[l] : '0;
     end
+
+    rs_mod_add_sub #(.Q(Q)) u_sum (
+      .clk_i,
+      .subtract_i(subtract_q),
+      .a_i       (y_q),
+      .b_i       (x_q),
+      .sum_o     (residue)
+    );
 
     rs_compress #(.Q(Q)) u_compress (
       .clk_i,
-      .residue_i (residue_q),
+      .residue_i (residue),
       .bits_i    (bits_q[5]),
       .fraction_o(fraction[l])
     );
   end
 
-  // Bits above the run are ignored, so a narrower layout overwrites only its own bits.
-  always_comb begin
-    run = '0;
-    for (int d = Width; d >= 1; d--) begin
-      if (Widths[d] && (32'(bits_q[6]) == d || Widths >> (d + 1) == '0)) begin
-        for (int b = 0; b < Lanes * d; b++) run[b] = fraction[b/d][Width-d+b%d];
-      end
-    end
-  end
-
   always_ff @(posedge clk_i) begin
-    {subtract_q, subtract_q2} <= {job_i.subtract, subtract_q};
-    bits_q  <= {bits_q[6:1], job_i.bits};
-    valid_q <= {valid_q[6:1], fire};
-    run_q   <= run;
+    subtract_q <= job_i.subtract;
+    bits_q     <= {bits_q[5:1], job_i.bits};
+    valid_q    <= {valid_q[5:1], fire};
     if (rst_i) {valid_q, bits_q} <= '0;
   end
 
-  rs_bit_writer #(.Width(Lanes * Width), .Grain(Lanes)) u_writer (
-    .clk_i, .rst_i,
-    .in_valid_i (valid_q[7]),
-    .in_length_i($clog2(64 / Lanes)'(bits_q[7])),
-    .in_data_i  (run_q),
-    .out_valid_o(push),
-    .out_data_o (word)
-  );
-
-  rs_fifo #(.Width(64), .Depth(16), .Slack(9)) u_fifo (
+  rs_field_writer #(
+    .Lanes(Lanes), .Width(Width), .Widths(Widths), .AtTop(1'b1), .Slack(6)
+  ) u_fields (
     .clk_i, .rst_i, .wipe_i, .out_valid_o, .out_ready_i, .out_data_o,
-    .room_o     (room),
-    .push_i     (push),
-    .push_data_i(word)
+    .room_o  (room),
+    .push_i  (valid_q[6]),
+    .bits_i  (5'(bits_q[6])),
+    .fields_i(fraction)
   );
-
-`ifndef SYNTHESIS
-  WidthBuilt_A: assert property (@(posedge clk_i) disable iff (rst_i)
-                                 job_i.valid |-> Widths[job_i.bits]);
-`endif
 endmodule

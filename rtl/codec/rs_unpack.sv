@@ -12,7 +12,7 @@ module rs_unpack
   parameter  int unsigned Q      = 3329,
   parameter  int unsigned N      = 256,
   parameter  int unsigned Lanes  = 4,
-  parameter  logic [15:0] Widths = 16'h1c72,
+  parameter  logic [31:0] Widths = 32'h1c72,
   localparam int unsigned Width  = $clog2(Q)
 ) (
   input  logic                        clk_i,
@@ -31,37 +31,29 @@ module rs_unpack
 );
   localparam int unsigned Beats = N / Lanes;
 
-  logic [Lanes*Width-1:0]      window;
-  logic [Lanes-1:0][Width-1:0] result_q;
+  logic [Lanes-1:0][Width-1:0] fields, result_q;
   logic [Lanes-1:0]            over_q;
-  logic [Width:1]              width_q;  // one-hot
-  logic                        room, step, fire, needs_word, wide_q, push_q, check_q, shift_q;
+  logic                        room, fire, wide_q, wide_q2, push_q, check_q, shift_q;
   logic                        valid_q, valid_q2, valid_q3, check_q2, check_q3, half_q, half_q2;
   logic                        noise_q3, residue_q3, message_q;
   unpack_e                     kind_q, kind_q2;
 
-  assign step       = job_i.valid && room;
-  assign in_ready_o = step && needs_word;
-  assign busy_o     = valid_q;
+  assign busy_o = valid_q;
 
-  rs_bit_reader #(.Width(Lanes * Width), .Grain(Lanes)) u_reader (
-    .clk_i, .rst_i, .in_valid_i, .in_data_i,
-    .step_i      (step),
-    .take_i      ($clog2(64 / Lanes)'(job_i.bits)),
-    .fire_o      (fire),
-    .needs_word_o(needs_word),
-    .window_o    (window)
+  rs_field_reader #(.N(N), .Lanes(Lanes), .Width(Width), .Widths(Widths), .AtTop(1'b1)) u_fields (
+    .clk_i, .rst_i, .done_o, .in_valid_i, .in_ready_o, .in_data_i,
+    .step_i  (job_i.valid && room),
+    .bits_i  (5'(job_i.bits)),
+    .fire_o  (fire),
+    .fields_o(fields)
   );
 
-  rs_beat_counter #(.Beats(Beats)) u_beats (.clk_i, .rst_i, .step_i(fire), .done_o);
-
   always_ff @(posedge clk_i) begin
-    for (int d = 1; d <= Width; d++) width_q[d] <= Widths[d] && 32'(job_i.bits) == d;
+    {wide_q, wide_q2}             <= {job_i.bits == 4'd6, wide_q};
     {kind_q, kind_q2}             <= {job_i.kind, kind_q};
     {check_q, check_q2, check_q3} <= {job_i.check, check_q, check_q2 && valid_q2};
     {half_q, half_q2}             <= {job_i.add_message, half_q};
     {valid_q, valid_q2, valid_q3} <= {fire, valid_q, valid_q2 && !message_q};
-    wide_q     <= width_q[6];
     message_q  <= kind_q == UnpackMessage;
     shift_q    <= (valid_q && (kind_q == UnpackMessage || half_q)) || wipe_i;
     noise_q3   <= kind_q2 == UnpackNoise;
@@ -72,36 +64,29 @@ module rs_unpack
   end
 
   for (genvar l = 0; l < Lanes; l++) begin : gen_lane
-    logic [Width-1:0] field, field_q, raw_q, noise, decompressed;
+    logic [Width-1:0] field, raw_q, noise, decompressed;
     logic [Beats-1:0] kept_q;
 
-    // Each field goes to the top of its lane, so that what follows need not know its width.
-    always_comb begin
-      field = '0;
-      for (int d = 1; d <= Width; d++) begin
-        if (width_q[d]) field |= Width'(window >> (l * d)) << (Width - d);
-      end
-    end
+    assign field = fields[l];
 
     rs_decompress #(.Q(Q)) u_decompress (
       .clk_i,
-      .fraction_i(field_q[Width-1:1]),
+      .fraction_i(field[Width-1:1]),
       .residue_o (decompressed)
     );
 
     rs_binomial #(.Q(Q)) u_binomial (
       .clk_i,
-      .bits_i  (field_q[Width-1-:6]),
-      .wide_i  (wide_q),
+      .bits_i  (field[Width-1-:6]),
+      .wide_i  (wide_q2),
       .half_i  (half_q2 && kept_q[Beats-1]),
       .sample_o(noise)
     );
 
     always_ff @(posedge clk_i) begin
-      field_q   <= field;
-      raw_q     <= field_q;
-      over_q[l] <= field_q >= Width'(Q);
-      if (shift_q) kept_q <= {kept_q[Beats-2:0], field_q[Width-1]};
+      raw_q     <= field;
+      over_q[l] <= field >= Width'(Q);
+      if (shift_q) kept_q <= {kept_q[Beats-2:0], field[Width-1]};
       result_q[l] <= residue_q3 ? raw_q - (over_q[l] ? Width'(Q) : '0) :
                      noise_q3   ? noise : decompressed;
     end
@@ -113,9 +98,4 @@ module rs_unpack
     .push_i     (push_q),
     .push_data_i(result_q)
   );
-
-`ifndef SYNTHESIS
-  WidthBuilt_A: assert property (@(posedge clk_i) disable iff (rst_i)
-                                 job_i.valid |-> Widths[job_i.bits]);
-`endif
 endmodule

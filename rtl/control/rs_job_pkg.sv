@@ -4,7 +4,7 @@
 // done_o for one cycle to get the next. `valid` comes first in each, where rs_program looks for it.
 package rs_job_pkg;
   typedef logic [63:0] word_t;
-  typedef logic [9:0]  addr_t;  // of a word in the store
+  typedef logic [10:0] addr_t;  // of a word in the store
   typedef logic [7:0]  pc_t;
 
   // The writers of the word store, in order of priority. Each owns one region.
@@ -41,20 +41,23 @@ package rs_job_pkg;
     logic [4:0] words;
   } squeeze_t;
 
-  // Hash the words read, followed by up to two constant bytes.
+  // Hash the words read, followed by up to two constant bytes or by the host's message.
   typedef struct packed {
     logic        valid;
     squeeze_t    squeeze;
     logic [1:0]  suffix_bytes;
     logic [15:0] suffix;
+    logic        counted;  // add the loop's counter to the suffix
+    logic        message;
   } hash_job_t;
 
-  // Where a digest goes, and where its programs restart should the sampler need more of it.
+  // Where a digest goes, and where its programs restart should a sampler need more of it.
   typedef struct packed {
-    logic valid;
-    logic to_sampler;
-    pc_t  hash_pc;
-    pc_t  read_pc;
+    logic       valid;
+    logic [3:0] ports;    // one-hot: the store, then the samplers
+    logic       message;  // the host may give this digest in place of the message
+    pc_t        hash_pc;
+    pc_t        read_pc;
   } digest_job_t;
 
   typedef enum logic [1:0] {
@@ -72,6 +75,50 @@ package rs_job_pkg;
     logic       add_message;  // add Decompress_1 of the kept bits to the noise
   } unpack_job_t;
 
+  // Coefficients are offset - (field << shift); a field outside low..high is a fault.
+  typedef struct packed {
+    logic        valid;
+    logic [4:0]  bits;
+    logic        shifted;
+    logic [19:0] offset;
+    logic [19:0] low;
+    logic [19:0] high;
+  } centre_job_t;
+
+  // With x from the NTT, y from the unpacker and w a polynomial that the unit has kept:
+  typedef enum logic [2:0] {
+    RoundHigh,      // keep x; give HighBits(x)
+    RoundUseHint,   // give UseHint(hint, x)
+    RoundPower2,    // keep y + x; give the high part of its Power2Round
+    RoundRest,      // give the low part of Power2Round(w)
+    RoundResponse,  // give y + x; reject if it is not short
+    RoundLow,       // keep w - x; reject if its LowBits are not short
+    RoundHint       // hint where w + x has other HighBits than w; reject if x is not short
+  } round_e;
+
+  typedef struct packed {
+    logic       valid;
+    round_e     kind;
+    logic [2:0] slot;  // of w
+  } round_job_t;
+
+  // Stream kept operand number `slot`.
+  typedef struct packed {
+    logic       valid;
+    logic [6:0] slot;
+  } recall_job_t;
+
+  // Encode one polynomial whose values already fit in `bits`.
+  typedef struct packed {
+    logic       valid;
+    logic [4:0] bits;
+  } encode_job_t;
+
+  // For a unit that can do only one thing.
+  typedef struct packed {
+    logic valid;
+  } plain_job_t;
+
   // Send one polynomial to the outputs whose bits are set.
   typedef struct packed {
     logic       valid;
@@ -81,7 +128,7 @@ package rs_job_pkg;
   // Take one polynomial from the input whose bit is set.
   typedef struct packed {
     logic       valid;
-    logic [1:0] ports;
+    logic [2:0] ports;
   } merge_job_t;
 
   typedef struct packed {
@@ -105,11 +152,12 @@ package rs_job_pkg;
     logic [3:0] bits;
   } pack_job_t;
 
-  typedef enum logic [1:0] {
+  typedef enum logic [2:0] {
     WordSend,     // to the host
-    WordCheck,    // pairs must be equal, or the key is bad
+    WordPass,     // to the unit's other output
+    WordCheck,    // pairs must be equal, or the command fails
     WordCompare,  // a pair that differs sets the secret reject flag
-    WordSelect    // store the first of each pair, or the second if the flag is set
+    WordSelect    // pass the first of each pair, or the second if the flag is set
   } word_e;
 
   typedef struct packed {

@@ -6,6 +6,7 @@ module rs_port
   import rs_protocol_pkg::*;
 #(
   parameter logic [7:0]       ParameterSet       = 8'd0,
+  parameter logic [3:0]       MessageForms       = 4'h0,
   parameter logic [2:0][63:0] Identity           = '0,
   parameter int unsigned      Programs           = 1,
   parameter command_t         Commands[Programs] = '{default: '0}
@@ -27,9 +28,12 @@ module rs_port
   output logic        hold_o,     // the datapath's reset; program_o is settled before it falls
   output logic        wipe_o,
   output logic [2:0]  program_o,
+  output logic [63:0] word_o,
   output logic        field_valid_o,
-  output logic [63:0] field_o,
-  input  logic        bad_key_i,
+  output message_t    message_o,
+  input  logic        stall_i,
+  input  logic        fault_i,    // a check failed; it must rise before payload_valid_i
+  input  status_e     fault_status_i,
   input  logic        payload_valid_i,
   output logic        payload_ready_o,
   input  logic [63:0] payload_i
@@ -43,7 +47,7 @@ module rs_port
 
   status_e     status;
   logic [15:0] tag;
-  logic [10:0] wipe_cycles;
+  logic [13:0] wipe_cycles;
   logic [9:0]  response_words;
   logic [7:0]  operation;
   logic        zeroize_q, failed_q, wiping, pending, start, ended, failed, finished, sent;
@@ -63,24 +67,26 @@ module rs_port
     busy_o    <= rst_i || zeroize_q || wiping || pending || (s_valid_i && s_ready_o);
   end
 
-  rs_receiver #(.ParameterSet(ParameterSet), .Programs(Programs), .Commands(Commands)) u_receiver (
-    .clk_i, .rst_i, .s_valid_i, .s_ready_o, .s_data_i, .s_keep_i, .s_last_i, .bad_key_i, .program_o,
-    .open_i      (!wiping && !zeroize_q),
-    .wiping_i    (wiping),
-    .sent_i      (sent),
-    .pending_o   (pending),
-    .start_o     (start),
-    .word_valid_o(field_valid_o),
-    .word_o      (field_o),
-    .ended_o     (ended),
-    .failed_o    (failed),
-    .status_o    (status),
-    .operation_o (operation),
-    .tag_o       (tag)
+  rs_receiver #(
+    .ParameterSet(ParameterSet), .MessageForms(MessageForms), .Programs(Programs),
+    .Commands(Commands)
+  ) u_receiver (
+    .clk_i, .rst_i, .s_valid_i, .s_ready_o, .s_data_i, .s_keep_i, .s_last_i,
+    .program_o, .word_o, .field_valid_o, .message_o, .stall_i, .fault_i, .fault_status_i,
+    .open_i     (!wiping && !zeroize_q),
+    .wiping_i   (wiping),
+    .sent_i     (sent),
+    .pending_o  (pending),
+    .start_o    (start),
+    .ended_o    (ended),
+    .failed_o   (failed),
+    .status_o   (status),
+    .operation_o(operation),
+    .tag_o      (tag)
   );
 
   rs_transmitter #(.Identity(Identity)) u_transmitter (
-    .clk_i, .rst_i, .bad_key_i, .payload_valid_i, .payload_ready_o, .payload_i,
+    .clk_i, .rst_i, .fault_i, .payload_valid_i, .payload_ready_o, .payload_i,
     .m_valid_o, .m_ready_i, .m_data_o, .m_keep_o, .m_last_o,
     .ended_i        (ended),
     .failed_i       (failed),

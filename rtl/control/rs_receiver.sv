@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Takes one command packet (docs/protocol.md): decodes its header, passes its fields on, and drains
-// it to tlast whatever happens. status_o holds the first fault until the response has been sent.
+// Takes one command (docs/protocol.md): decodes its header, passes its fields and message on, and
+// drains it to its last tlast whatever happens. status_o holds the first fault until the response
+// has been sent.
 //
-// Latency: start_o follows the header by 2 cycles, and word_valid_o a field word by 2. Field words
-//          cannot be stalled. s_ready_o is a register.
+// Latency: start_o follows the header by 2 cycles, and word_o any later word. s_ready_o is a
+//          register; stall_i holds back only words that have not yet been accepted.
 module rs_receiver
   import rs_protocol_pkg::*;
 #(
   parameter logic [7:0]  ParameterSet       = 8'd0,
+  parameter logic [3:0]  MessageForms       = 4'h0,  // bit n: form n is supported
   parameter int unsigned Programs           = 1,
   parameter command_t    Commands[Programs] = '{default: '0}
 ) (
@@ -19,101 +21,144 @@ module rs_receiver
   input  logic [63:0] s_data_i,
   input  logic [7:0]  s_keep_i,
   input  logic        s_last_i,
-  input  logic        open_i,     // a new packet may begin
+  input  logic        open_i,     // a new command may begin
+  input  logic        stall_i,
   input  logic        wiping_i,
-  input  logic        bad_key_i,
+  input  logic        fault_i,
+  input  status_e     fault_status_i,
   input  logic        sent_i,     // the response has left
-  output logic        pending_o,  // from a packet's first word until sent_i
+  output logic        pending_o,  // from a command's first word until sent_i
   output logic        start_o,
   output logic [2:0]  program_o,
-  output logic        word_valid_o,
   output logic [63:0] word_o,
-  output logic        ended_o,    // tlast has passed, and status_o says whether the packet was good
+  output logic        field_valid_o,
+  output message_t    message_o,
+  output logic        ended_o,    // the command is over, and status_o says whether it was good
   output logic        failed_o,
   output status_e     status_o,
   output logic [7:0]  operation_o,
   output logic [15:0] tag_o
 );
   // ---- The port's registers. Data is kept for one cycle only, so that none lingers.
-  header_t word_q;
-  logic    accept, within_q, whole_q, partial_q, ragged_q, last_q;
+  header_t    word_q;
+  logic [2:0] kept_q;
+  logic       accept, within_q, whole_q, partial_q, ragged_q, last_q, end_q, resume;
 
   assign accept = s_valid_i && s_ready_o;
 
   always_ff @(posedge clk_i) begin
     word_q    <= accept ? s_data_i : '0;
+    kept_q    <= 3'($countones(s_keep_i));
     whole_q   <= accept && s_keep_i == '1;
     partial_q <= accept && s_keep_i != '1 && s_keep_i != '0;
     ragged_q  <= !s_last_i || (s_keep_i[7:1] & ~s_keep_i[6:0]) != '0;
     last_q    <= accept && s_last_i;
-    s_ready_o <= accept ? !s_last_i : within_q || (open_i && !pending_o);
+    end_q     <= last_q;
+    s_ready_o <= !stall_i && (accept ? !s_last_i : within_q || (open_i && !pending_o));
     if (accept) {pending_o, within_q} <= {1'b1, !s_last_i};
+    if (resume) within_q <= 1'b1;
     if (sent_i) pending_o <= 1'b0;
-    if (rst_i) {s_ready_o, pending_o, within_q, whole_q, partial_q, last_q} <= '0;
+    if (rst_i) {s_ready_o, pending_o, within_q, whole_q, partial_q, last_q, end_q} <= '0;
   end
 
   // ---- The header.
   logic [2:0] index;
-  logic [9:0] words, left_q;
-  logic       built, identify, headed_q, complete, is_header;
-  status_e    header_status_q;
-
-  assign identify  = word_q.operation == OpIdentify;
-  assign is_header = whole_q && !headed_q;
+  logic [9:0] words;
+  logic       built, has_message, message_ok, supported;
+  status_e    verdict;
 
   always_comb begin
-    {built, index, words} = '0;
+    {built, index, words, has_message} = '0;
     for (int p = 0; p < Programs; p++) begin
       if (word_q.operation == Commands[p].operation) begin
         {built, index, words} = {1'b1, 3'(p), Commands[p].request_words};
+        has_message           = Commands[p].message;
       end
     end
   end
 
-  // ---- Faults are found in one cycle and ranked in the next.
-  logic bad_keep_q, long_q, end_q;
-  logic plain, supported;
+  assign message_ok = !has_message ? {word_q.message_form, word_q.more, word_q.context_bytes} == '0 :
+                      MessageForms[word_q.message_form] &&
+                      (word_q.message_form inside {FormPure, FormPreHash} ||
+                       word_q.context_bytes == '0) &&
+                      !(word_q.message_form == FormExternalMu && word_q.more);
+  assign supported  = {word_q.key_source, word_q.chip_random, word_q.store, word_q.slot} == '0 &&
+                      message_ok && (word_q.operation == OpIdentify ||
+                                     (built && word_q.parameter_set == ParameterSet));
+  assign verdict    = {word_q.reserved0, word_q.reserved1} != '0 ? StatusReservedBits :
+                      !known_operation(word_q.operation)         ? StatusUnknownOperation :
+                      !supported                                 ? StatusUnsupported : StatusOk;
 
-  assign complete  = headed_q && left_q == '0;
-  assign plain     = {word_q.key_source, word_q.message_form, word_q.chip_random, word_q.more,
-                      word_q.store, word_q.slot, word_q.context_bytes} == '0;
-  assign supported = plain && (identify || (built && word_q.parameter_set == ParameterSet));
+  // ---- After it: the fields, then the context or mu, then a message of any length, in parts.
+  header_t    expected;  // of a later part
+  logic [9:0] fields_q;
+  logic [5:0] extra_q;
+  logic       headed_q, free_q, more_q, between_q, is_header, body, past_fields, complete, repeats;
+
+  assign is_header   = whole_q && !headed_q;
+  assign body        = headed_q && !between_q;
+  assign past_fields = fields_q == '0;
+  assign complete    = headed_q && past_fields && extra_q == '0;
+  assign resume      = end_q && more_q && !between_q;
+  assign expected    = '{operation: operation_o, parameter_set: ParameterSet, tag: tag_o,
+                         message_form: message_o.form, context_bytes: message_o.context_bytes,
+                         more: word_q.more, default: '0};
+  assign repeats     = word_q == expected;
+
+  // Faults are found in one cycle and ranked in the next.
+  status_e header_status_q;
+  logic    bad_keep_q, long_q, stray_q;
 
   always_ff @(posedge clk_i) begin
     start_o         <= is_header && built;
-    word_valid_o    <= whole_q && headed_q && !complete;
     word_o          <= word_q;
-    header_status_q <= !is_header                                  ? StatusOk :
-                       {word_q.reserved0, word_q.reserved1} != '0  ? StatusReservedBits :
-                       !known_operation(word_q.operation)          ? StatusUnknownOperation :
-                       !supported                                  ? StatusUnsupported : StatusOk;
-    bad_keep_q      <= partial_q && ragged_q;
-    long_q          <= (whole_q || partial_q) && complete;
-    end_q           <= last_q;
-    if (whole_q && !complete) left_q <= left_q - 1'b1;
+    field_valid_o   <= whole_q && body && !past_fields;
+    message_o.valid <= body && past_fields &&
+                       (complete ? free_q && (whole_q || partial_q) : whole_q);
+    message_o.bytes <= partial_q ? 4'(kept_q) :
+                       extra_q == 6'd1 && message_o.context_bytes[2:0] != '0 ?
+                       4'(message_o.context_bytes[2:0]) : 4'd8;
+    message_o.ends  <= end_q && free_q && !more_q;
+    header_status_q <= is_header ? verdict : StatusOk;
+    bad_keep_q      <= partial_q && (ragged_q || (more_q && !between_q));
+    long_q          <= (whole_q || partial_q) && complete && !free_q;
+    stray_q         <= whole_q && between_q && !repeats;
+
+    if (whole_q && body && !past_fields) fields_q <= fields_q - 1'b1;
+    if (whole_q && body && past_fields && !complete) extra_q <= extra_q - 1'b1;
+    if (whole_q && between_q) {between_q, more_q} <= {1'b0, repeats && word_q.more};
     if (is_header) begin
-      {headed_q, program_o, left_q} <= {1'b1, index, words};
-      {operation_o, tag_o}          <= {word_q.operation, word_q.tag};
+      {headed_q, program_o, fields_q} <= {1'b1, index, words};
+      {operation_o, tag_o}            <= {word_q.operation, word_q.tag};
+      message_o.form                  <= word_q.message_form;
+      message_o.context_bytes         <= word_q.context_bytes;
+      free_q  <= has_message && word_q.message_form != FormExternalMu;
+      more_q  <= has_message && word_q.more && verdict == StatusOk;
+      extra_q <= !has_message ? '0 : word_q.message_form == FormExternalMu ? 6'd8 :
+                 6'((9'(word_q.context_bytes) + 9'd7) >> 3);
     end
-    if (end_q) ended_o <= 1'b1;
+    if (resume) between_q <= 1'b1;
+    else if (end_q) ended_o <= 1'b1;
 
     if (!failed_o) begin
       failed_o <= 1'b1;
       if (header_status_q != StatusOk) status_o <= header_status_q;
       else if (bad_keep_q) status_o <= StatusBadKeep;
       else if (long_q) status_o <= StatusTooLong;
+      else if (stray_q || (end_q && between_q)) status_o <= StatusBadContinuation;
       else if (end_q && !complete) status_o <= StatusTooShort;
       else if (pending_o && wiping_i) status_o <= StatusZeroized;
-      else if (ended_o && bad_key_i) status_o <= StatusInvalidKey;
+      else if (ended_o && fault_i) status_o <= fault_status_i;
       else failed_o <= 1'b0;
     end
 
     if (rst_i || sent_i) begin
-      {headed_q, ended_o, failed_o, operation_o, tag_o} <= '0;
-      {start_o, word_valid_o, bad_keep_q, long_q, end_q} <= '0;
+      {headed_q, ended_o, failed_o, operation_o, tag_o, message_o} <= '0;
+      {start_o, field_valid_o, bad_keep_q, long_q, stray_q}        <= '0;
       status_o        <= StatusOk;
       header_status_q <= StatusOk;
     end
+    if (rst_i || sent_i || MessageForms == '0) {free_q, more_q, between_q, extra_q} <= '0;
     if (rst_i) program_o <= '0;
   end
 endmodule

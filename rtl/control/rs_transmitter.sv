@@ -14,7 +14,7 @@ module rs_transmitter
   input  logic        rst_i,
   input  logic        ended_i,
   input  logic        failed_i,
-  input  logic        bad_key_i,
+  input  logic        fault_i,
   input  status_e     status_i,
   input  logic [7:0]  operation_i,
   input  logic [15:0] tag_i,
@@ -39,7 +39,7 @@ module rs_transmitter
                       payload_bytes: failed_i ? '0 : 24'({words, 3'b000})};
 
   assign free = !m_valid_o || m_ready_i;
-  assign open = ended_i && !opened_q && (failed_i || identify_q || (payload_valid_i && !bad_key_i));
+  assign open = ended_i && !opened_q && (failed_i || identify_q || (payload_valid_i && !fault_i));
   assign next = sending_q && !failed_i && (identify_q || payload_valid_i);
 
   assign payload_ready_o = free && sending_q;
@@ -68,6 +68,6 @@ module rs_transmitter
 `ifndef SYNTHESIS
   OfferHolds_A: assert property (@(posedge clk_i) disable iff (rst_i) m_valid_o && !m_ready_i |=>
                                  m_valid_o && $stable({m_data_o, m_keep_o, m_last_o}));
-  ChecksComeFirst_A: assert property (@(posedge clk_i) disable iff (rst_i) sending_q |-> !bad_key_i);
+  ChecksComeFirst_A: assert property (@(posedge clk_i) disable iff (rst_i) sending_q |-> !fault_i);
 `endif
 endmodule

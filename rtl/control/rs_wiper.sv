@@ -11,12 +11,12 @@ module rs_wiper #(
   input  logic        rst_i,
   input  logic        start_i,
   input  logic        stop_i,
-  input  logic [10:0] cycles_i,  // enough for the command that is running
+  input  logic [13:0] cycles_i,  // enough for the command that is running
   output logic        hold_o,
   output logic        wipe_o,
   output logic        wiping_o
 );
-  logic [10:0] left_q;
+  logic [13:0] left_q;
 
   always_ff @(posedge clk_i) begin
     if (wiping_o) begin
@@ -24,10 +24,10 @@ module rs_wiper #(
       wipe_o   <= left_q != '0;
       wiping_o <= left_q != '0;
     end else begin
-      left_q   <= hold_o ? 11'(Longest) : cycles_i;
+      left_q   <= hold_o ? 14'(Longest) : cycles_i;
       wiping_o <= stop_i;
       hold_o   <= stop_i || (hold_o && !start_i);
     end
-    if (rst_i) {hold_o, wiping_o, wipe_o, left_q} <= {3'b110, 11'(Longest)};
+    if (rst_i) {hold_o, wiping_o, wipe_o, left_q} <= {3'b110, 14'(Longest)};
   end
 endmodule

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The stream-port core: the wire protocol around the KEM datapath. rs_params_pkg says which scheme
-// it is. docs/protocol.md describes the ports.
+// The stream-port core: the wire protocol around a family's rs_datapath. rs_params_pkg says which
+// scheme it is. docs/protocol.md describes the ports.
 module rs_core
+  import rs_protocol_pkg::*;
   import rs_params_pkg::*;
 (
   input  logic        aclk,
@@ -20,9 +21,11 @@ module rs_core
   output logic        m_axis_tvalid,
   input  logic        m_axis_tready
 );
-  logic [63:0] field, payload;
+  logic [63:0] word, payload;
+  message_t    message;
+  status_e     fault_status;
   logic [2:0]  program_index;
-  logic        hold, wipe, field_valid, bad_key, payload_valid, payload_ready;
+  logic        hold, wipe, field_valid, stall, fault, payload_valid, payload_ready;
   logic [6:0]  working;
 
   // Which units are busy, for the simulator's timeline. Nothing in the design reads it.
@@ -30,7 +33,8 @@ module rs_core
   assign activity = {m_axis_tvalid && m_axis_tready, working, s_axis_tvalid && s_axis_tready};
 
   rs_port #(
-    .ParameterSet(ParameterSet), .Identity(Identity), .Programs(Programs), .Commands(Commands)
+    .ParameterSet(ParameterSet), .MessageForms(MessageForms), .Identity(Identity),
+    .Programs(Programs), .Commands(Commands)
   ) u_port (
     .clk_i          (aclk),
     .rst_i          (!aresetn),
@@ -50,21 +54,27 @@ module rs_core
     .wipe_o         (wipe),
     .program_o      (program_index),
     .field_valid_o  (field_valid),
-    .field_o        (field),
-    .bad_key_i      (bad_key),
+    .word_o         (word),
+    .message_o      (message),
+    .stall_i        (stall),
+    .fault_i        (fault),
+    .fault_status_i (fault_status),
     .payload_valid_i(payload_valid),
     .payload_ready_o(payload_ready),
     .payload_i      (payload)
   );
 
-  rs_kem u_kem (
+  rs_datapath u_datapath (
     .clk_i          (aclk),
     .rst_i          (hold),
     .wipe_i         (wipe),
     .program_i      (program_index),
     .field_valid_i  (field_valid),
-    .field_i        (field),
-    .bad_key_o      (bad_key),
+    .word_i         (word),
+    .message_i      (message),
+    .stall_o        (stall),
+    .fault_o        (fault),
+    .fault_status_o (fault_status),
     .payload_valid_o(payload_valid),
     .payload_ready_i(payload_ready),
     .payload_o      (payload),

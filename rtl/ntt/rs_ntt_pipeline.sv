@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The NTT of FIPS 203 (Algorithms 9 and 10) as a delay-commutator pipeline: two butterflies a
-// layer, four coefficients a cycle, natural order in and out. One job is one polynomial of
-// 2^(Layers + 1) coefficients. The pipeline drains before it changes direction.
+// The NTT of FIPS 203 (Algorithms 9 and 10) or FIPS 204 (41 and 42) as a delay-commutator pipeline:
+// two butterflies a layer, four coefficients a cycle, natural order in and out. One job is one
+// polynomial. The pipeline drains before it changes direction.
+//
+// The chain treats neighbours as a pair, which is the whole of a transform one layer short. A
+// complete one has a further stage within the pairs: last going forward, and first going back.
 //
 // Twiddles:   word i is zeta^BitRev(i), and word 2^Layers + i half of its inverse, both over the
 //             reduction's scale.
@@ -12,6 +15,7 @@ module rs_ntt_pipeline
   import rs_job_pkg::*;
 #(
   parameter  int unsigned              Q         = 3329,
+  parameter  int unsigned              N         = 256,
   parameter  int unsigned              Layers    = 7,
   parameter  rs_arith_pkg::reduction_e Reduction = rs_arith_pkg::ReduceTable,
   localparam int unsigned              Width     = $clog2(Q),
@@ -30,13 +34,15 @@ module rs_ntt_pipeline
   output logic [3:0][Width-1:0] out_data_o,
   output logic                  busy_o
 );
-  localparam int unsigned Beats  = 2 ** (Layers - 1);
-  localparam int unsigned Frames = 4;  // a result is still leaving 3.4 frames after it started
+  localparam int unsigned Beats  = N / 4;
+  localparam int unsigned Chain  = $clog2(N) - 1;
+  localparam int unsigned Frames = 4;  // a result may still be leaving 3.7 frames after it started
 
-  logic [3:0][Width-1:0] first, first_q;
+  logic [3:0][Width-1:0] first, first_q, head, tail, last;
   logic [2:0]            waiting, finished;
   logic [2:0]            inside_q;  // frames that have left the front, and not yet reached the back
   logic                  inverse_q, allow_q, first_valid, first_valid_q, arrived;
+  logic                  head_valid, tail_valid, last_valid, last_inverse;
   logic                  unused_front, unused_back;
 
   // The forward transform starts, and the inverse ends, on coefficients N / 2 apart.
@@ -69,18 +75,18 @@ module rs_ntt_pipeline
     if (rst_i) {in_ready_o, first_valid_q, inside_q, allow_q, inverse_q} <= '0;
   end
 
-  for (genvar s = 0; s < Layers; s++) begin : gen_stage
+  for (genvar s = 0; s < Chain; s++) begin : gen_stage
     logic [1:0][Width-1:0] a, b, x, y;
     logic                  in_valid, valid;
     logic                  inverse_here_q;  // passed down stage by stage, to keep its fan-out low
 
     if (s == 0) begin : gen_first
-      assign {in_valid, b, a} = {first_valid_q, first_q};
+      assign {in_valid, b, a} = {head_valid, head};
       always_ff @(posedge clk_i) inverse_here_q <= inverse_q;
     end else begin : gen_later
       always_ff @(posedge clk_i) inverse_here_q <= gen_stage[s-1].inverse_here_q;
 
-      rs_commutator #(.Width(2 * Width), .ForwardBit(Layers - 1 - s), .InverseBit(s - 1)) u_swap (
+      rs_commutator #(.Width(2 * Width), .ForwardBit(Chain - 1 - s), .InverseBit(s - 1)) u_swap (
         .clk_i, .rst_i, .wipe_i,
         .inverse_i(inverse_here_q),
         .valid_i  (gen_stage[s-1].valid),
@@ -93,7 +99,8 @@ module rs_ntt_pipeline
     end
 
     rs_ntt_stage #(
-      .Q(Q), .Layers(Layers), .Stage(s), .Reduction(Reduction), .Twiddles(Twiddles)
+      .Q(Q), .Layers(Layers), .TimeBits(Chain - 1), .Forward(s), .Inverse(Chain - 1 - s),
+      .Reduction(Reduction), .Twiddles(Twiddles)
     ) u_stage (
       .clk_i, .rst_i, .wipe_i,
       .inverse_i(inverse_here_q),
@@ -106,11 +113,47 @@ module rs_ntt_pipeline
     );
   end
 
+  assign tail         = {gen_stage[Chain-1].y, gen_stage[Chain-1].x};
+  assign tail_valid   = gen_stage[Chain-1].valid;
+  assign last_inverse = gen_stage[Chain-1].inverse_here_q;
+
+  if (Layers == Chain) begin : gen_short
+    assign {head_valid, head, last_valid, last} = {first_valid_q, first_q, tail_valid, tail};
+  end else begin : gen_complete
+    logic [3:0][Width-1:0] in_q, out;
+    logic [1:0][Width-1:0] x, y;
+    logic                  in_valid_q, valid, inverse_here_q;
+
+    rs_ntt_stage #(
+      .Q(Q), .Layers(Layers), .TimeBits(Chain - 1), .Forward(Chain), .Inverse(Chain),
+      .Reduction(Reduction), .Twiddles(Twiddles)
+    ) u_stage (
+      .clk_i, .rst_i, .wipe_i,
+      .inverse_i(inverse_here_q),
+      .valid_i  (in_valid_q),
+      .a_i      ({in_q[2], in_q[0]}),
+      .b_i      ({in_q[3], in_q[1]}),
+      .valid_o  (valid),
+      .a_o      (x),
+      .b_o      (y)
+    );
+
+    assign out = {y[1], x[1], y[0], x[0]};
+
+    always_ff @(posedge clk_i) begin
+      inverse_here_q     <= inverse_q;
+      {in_valid_q, in_q} <= inverse_here_q ? {first_valid_q, first_q} : {tail_valid, tail};
+      {head_valid, head} <= inverse_here_q ? {valid, out} : {first_valid_q, first_q};
+      {last_valid, last} <= inverse_here_q ? {tail_valid, tail} : {valid, out};
+      if (rst_i) {in_valid_q, head_valid, last_valid} <= '0;
+    end
+  end
+
   rs_reorder #(.Width(2 * Width), .Beats(Beats), .Frames(Frames)) u_back (
     .clk_i, .rst_i, .wipe_i, .out_valid_o, .out_ready_i, .out_data_o,
-    .in_split_i  (gen_stage[Layers-1].inverse_here_q),
-    .push_i      (gen_stage[Layers-1].valid),
-    .push_data_i ({gen_stage[Layers-1].y, gen_stage[Layers-1].x}),
+    .in_split_i  (last_inverse),
+    .push_i      (last_valid),
+    .push_data_i (last),
     .frames_o    (finished),
     .frame_in_o  (arrived),
     .out_split_i (1'b0),

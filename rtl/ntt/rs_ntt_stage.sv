@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// One stage of rs_ntt_pipeline: two butterflies, for the even and the odd coefficient of a pair,
-// and their twiddles. Going forward, stage s is layer s (length N / 2^(s+1)); going back it is layer
-// Layers - 1 - s. Either way the beat's block number is the top bits of its time.
+// One stage of rs_ntt_pipeline: two butterflies and their twiddles. It works on one layer going
+// forward and on another going back; layer L has 2^L blocks. A butterfly's block number is the top
+// bits of the beat's time followed by the butterfly's own number.
 //
 // Latency: rs_arith_pkg::butterfly_latency cycles. Gaps pass through.
 module rs_ntt_stage #(
   parameter  int unsigned              Q         = 3329,
   parameter  int unsigned              Layers    = 7,
-  parameter  int unsigned              Stage     = 0,
+  parameter  int unsigned              TimeBits  = 6,
+  parameter  int unsigned              Forward   = 0,
+  parameter  int unsigned              Inverse   = 6,
   parameter  rs_arith_pkg::reduction_e Reduction = rs_arith_pkg::ReduceTable,
   localparam int unsigned              Width     = $clog2(Q),
   parameter  logic [2**(Layers+1)-1:0][Width-1:0] Twiddles = '0
@@ -24,23 +26,25 @@ module rs_ntt_stage #(
   output logic [1:0][Width-1:0] a_o,
   output logic [1:0][Width-1:0] b_o
 );
-  localparam int unsigned TimeBits = Layers - 1;
-  localparam int unsigned Beats    = 2 ** TimeBits;
+  localparam int unsigned Beats  = 2 ** TimeBits;
+  localparam int unsigned Tables = Forward > TimeBits || Inverse > TimeBits ? 2 : 1;
 
-  function automatic logic [2*Beats-1:0][Width-1:0] twiddles();
+  function automatic logic [2*Beats-1:0][Width-1:0] twiddles(int unsigned i);
     for (int t = 0; t < Beats; t++) begin
-      twiddles[t]       = Twiddles[2**Stage+(t>>(TimeBits-Stage))];
-      twiddles[Beats+t] = Twiddles[2**Layers+2**(TimeBits-Stage)+(t>>Stage)];
+      twiddles[t]       = Twiddles[2**Forward+((2*t+i)>>(TimeBits+1-Forward))];
+      twiddles[Beats+t] = Twiddles[2**Layers+2**Inverse+((2*t+i)>>(TimeBits+1-Inverse))];
     end
   endfunction
 
-  logic [TimeBits-1:0] time_q;
-  logic [Width-1:0]    twiddle, twiddle_q;
+  logic [TimeBits-1:0]          time_q;
+  logic [Tables-1:0][Width-1:0] twiddle, twiddle_q;
 
-  rs_rom #(.Width(Width), .Depth(2 * Beats), .Words(twiddles())) u_twiddles (
-    .addr_i({inverse_i, time_q}),
-    .data_o(twiddle)
-  );
+  for (genvar i = 0; i < Tables; i++) begin : gen_table
+    rs_rom #(.Width(Width), .Depth(2 * Beats), .Words(twiddles(i))) u_twiddles (
+      .addr_i({inverse_i, time_q}),
+      .data_o(twiddle[i])
+    );
+  end
 
   always_ff @(posedge clk_i) begin
     twiddle_q <= twiddle;
@@ -53,7 +57,7 @@ module rs_ntt_stage #(
       .clk_i, .wipe_i, .inverse_i,
       .a_i      (a_i[i]),
       .b_i      (b_i[i]),
-      .twiddle_i(twiddle_q),
+      .twiddle_i(twiddle_q[i%Tables]),
       .x_o      (a_o[i]),
       .y_o      (b_o[i])
     );

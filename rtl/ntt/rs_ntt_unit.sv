@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The NTT as a unit of a core, one layer short of complete: a polynomial in natural order in, its
-// transform out. Two butterflies a layer select rs_ntt_pipeline; any other number, rs_ntt_stream.
+// The NTT as a unit of a core: a polynomial in natural order in, its transform out. It is
+// rs_ntt_pipeline if Butterflies is 0, and else rs_ntt_stream with that many.
 module rs_ntt_unit
   import rs_job_pkg::*;
 #(
   parameter  int unsigned              Q           = 3329,
   parameter  int unsigned              N           = 256,
+  parameter  int unsigned              Layers      = 7,
   parameter  int unsigned              Lanes       = 4,
-  parameter  int unsigned              Butterflies = 14,
+  parameter  int unsigned              Butterflies = 0,
   parameter  rs_arith_pkg::reduction_e Reduction   = rs_arith_pkg::ReduceTable,
   localparam int unsigned              Width       = $clog2(Q),
-  parameter  logic [N-1:0][Width-1:0]  Twiddles    = '0
+  parameter  logic [2**(Layers+1)-1:0][Width-1:0] Twiddles = '0
 ) (
   input  logic                        clk_i,
   input  logic                        rst_i,
@@ -26,9 +27,7 @@ module rs_ntt_unit
   output logic [Lanes-1:0][Width-1:0] out_data_o,
   output logic                        busy_o
 );
-  localparam int unsigned Layers = $clog2(N) - 1;
-
-  if (Butterflies != 2 * Layers) begin : gen_in_place
+  if (Butterflies != 0) begin : gen_in_place
     logic job_ready;
 
     assign done_o = job_i.valid && job_ready;
@@ -39,10 +38,7 @@ module rs_ntt_unit
     ) u_stream (
       .*, .job_valid_i(job_i.valid), .job_ready_o(job_ready), .job_inverse_i(job_i.inverse)
     );
-  end else if (Lanes == 4) begin : gen_pipeline
-    rs_ntt_pipeline #(.Q(Q), .Layers(Layers), .Reduction(Reduction), .Twiddles(Twiddles))
-      u_pipeline (.*);
-  end else begin : gen_resized_pipeline
+  end else begin : gen_pipeline
     logic [4*Width-1:0] wide_in, wide_out;
     logic               wide_in_valid, wide_in_ready, wide_out_valid, wide_out_ready;
 
@@ -50,8 +46,9 @@ module rs_ntt_unit
       .*, .out_valid_o(wide_in_valid), .out_ready_i(wide_in_ready), .out_data_o(wide_in)
     );
 
-    rs_ntt_pipeline #(.Q(Q), .Layers(Layers), .Reduction(Reduction), .Twiddles(Twiddles))
-      u_pipeline (
+    rs_ntt_pipeline #(
+      .Q(Q), .N(N), .Layers(Layers), .Reduction(Reduction), .Twiddles(Twiddles)
+    ) u_pipeline (
       .*,
       .in_valid_i (wide_in_valid),  .in_ready_o (wide_in_ready),  .in_data_i (wide_in),
       .out_valid_o(wide_out_valid), .out_ready_i(wide_out_ready), .out_data_o(wide_out)

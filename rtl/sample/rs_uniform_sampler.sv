@@ -1,19 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Rejection sampling of uniform residues (FIPS 203, Algorithm 7), Candidates at a time.
+// Rejection sampling of values below Q (FIPS 203, Algorithm 7; FIPS 204, Algorithms 30 and 31), up
+// to Candidates at a time. Each is the low bits of the next Stride bits.
 //
 // A job is the words up to in_last_i. A few cycles later comes one verdict: enough_o, and the rest
 // of the job is dropped; or starved_o, and the next job carries on with the same polynomial.
 // Accepted values go round Banks small RAMs, which close the gaps and also serve as the FIFO.
 //
-// Throughput: Candidates in and Lanes out a cycle. Timing depends on the data, so the seed must be
-//             public.
+// Throughput: Candidates in and Lanes out a cycle. Timing and addresses depend on which
+//             candidates are rejected, never on the values kept.
 module rs_uniform_sampler #(
   parameter  int unsigned Q          = 3329,
   parameter  int unsigned N          = 256,
   parameter  int unsigned Lanes      = 4,
   parameter  int unsigned Candidates = 5,
-  localparam int unsigned Width      = $clog2(Q)
+  localparam int unsigned Width      = $clog2(Q),
+  parameter  int unsigned Stride     = Width
 ) (
   input  logic                        clk_i,
   input  logic                        rst_i,
@@ -29,8 +31,6 @@ module rs_uniform_sampler #(
   output logic [Lanes-1:0][Width-1:0] out_data_o,
   output logic                        busy_o
 );
-  localparam int unsigned Bits     = Candidates * Width;
-  localparam int unsigned Grain    = Bits & -Bits;
   localparam int unsigned BankBits = $clog2(Candidates > Lanes ? Candidates : Lanes);
   localparam int unsigned Banks    = 2 ** BankBits;
   localparam int unsigned LaneBits = $clog2(Lanes);
@@ -38,30 +38,30 @@ module rs_uniform_sampler #(
   localparam int unsigned PosBits  = $clog2(N) + 1;
   localparam int unsigned PickBits = $clog2(Candidates);
 
-  if (Candidates < 2 || Bits >= 64 || Banks << RowBits > N) begin : gen_check_candidates
+  if (Candidates < 2 || Banks << RowBits > N) begin : gen_check_candidates
     $fatal(1, "rs_uniform_sampler: cannot take %0d candidates a cycle", Candidates);
   end
 
   logic [Candidates-1:0][Width-1:0] window, window_q, window_q2;
-  logic [Candidates-1:0]            good_q;
-  logic [PosBits-1:0]               head_q, head;      // count residues
+  logic [Candidates-1:0]            present, good_q;
+  logic [PosBits-1:0]               head_q, head;      // count values
   logic [PosBits-1:LaneBits]        stored_q, tail_q;  // count beats
-  logic room_q, ended_q, judged_q, full_q, needs_word, fire, cut_q, tested_q, judge, read;
+  logic room_q, ended_q, judged_q, full_q, needs_word, cut, tested_q, judge, read;
 
   // ---- Cut and test.
-  assign in_ready_o = room_q && !ended_q && needs_word;
-  assign judge      = ended_q && needs_word && !cut_q && !tested_q && !judged_q;
-  assign busy_o     = cut_q;
+  assign in_ready_o = !ended_q && (full_q || (room_q && needs_word));
+  assign judge      = ended_q && !judged_q && (full_q || needs_word) && !cut && !tested_q;
+  assign cut        = present[0];
+  assign busy_o     = cut;
 
-  rs_bit_reader #(.Width(Bits), .Grain(Grain)) u_reader (
+  rs_cutter #(.Width(Width), .Stride(Stride), .Count(Candidates)) u_cutter (
     .clk_i, .in_data_i,
     .rst_i       (rst_i || enough_o),
-    .step_i      (room_q),
-    .take_i      ($clog2(64 / Grain)'(Bits / Grain)),
-    .fire_o      (fire),
+    .step_i      (room_q && !full_q),
     .needs_word_o(needs_word),
     .in_valid_i  (in_valid_i && !ended_q),
-    .window_o    (window)
+    .present_o   (present),
+    .values_o    (window)
   );
 
   always_comb begin
@@ -70,11 +70,10 @@ module rs_uniform_sampler #(
   end
 
   always_ff @(posedge clk_i) begin
-    cut_q     <= fire;
-    tested_q  <= cut_q;
+    tested_q  <= cut;
     window_q  <= window;
     window_q2 <= window_q;
-    for (int c = 0; c < Candidates; c++) good_q[c] <= cut_q && window[c] < Width'(Q);
+    for (int c = 0; c < Candidates; c++) good_q[c] <= present[c] && window[c] < Width'(Q);
 
     // Values past the N-th land where the next polynomial will overwrite them.
     if (!full_q) begin
@@ -92,7 +91,7 @@ module rs_uniform_sampler #(
     // After a starved verdict, wait one cycle more while the source drops its later words.
     if (judged_q && !starved_o) {ended_q, full_q} <= '0;
     if (rst_i) begin
-      {cut_q, tested_q, good_q, full_q, head_q, stored_q, room_q} <= '0;
+      {tested_q, good_q, full_q, head_q, stored_q, room_q} <= '0;
       {enough_o, starved_o, judged_q, ended_q}                    <= '0;
     end
   end

@@ -18,7 +18,7 @@ module rs_word_store
   input  logic                clk_i,
   input  logic                rst_i,
   input  logic                wipe_i,
-  input  addr_t [3:0]         bases_i,  // taken during rst_i
+  input  addr_t [3:0]         bases_i,  // where the heads start; taken during rst_i
   input  logic  [3:0]         write_valid_i,
   output logic  [3:0]         write_ready_o,
   input  word_t [3:0]         write_data_i,

@@ -5,26 +5,39 @@
 module rs_merge
   import rs_job_pkg::*;
 #(
-  parameter int unsigned Width = 48,
-  parameter int unsigned Beats = 64
+  parameter int unsigned Inputs = 2,
+  parameter int unsigned Width  = 48,
+  parameter int unsigned Beats  = 64
 ) (
-  input  logic                  clk_i,
-  input  logic                  rst_i,
-  input  merge_job_t            job_i,
-  output logic                  done_o,
-  input  logic [1:0]            in_valid_i,
-  output logic [1:0]            in_ready_o,
-  input  logic [1:0][Width-1:0] in_data_i,
-  output logic                  out_valid_o,
-  input  logic                  out_ready_i,
-  output logic [Width-1:0]      out_data_o
+  input  logic                         clk_i,
+  input  logic                         rst_i,
+  input  merge_job_t                   job_i,
+  output logic                         done_o,
+  input  logic [Inputs-1:0]            in_valid_i,
+  output logic [Inputs-1:0]            in_ready_o,
+  input  logic [Inputs-1:0][Width-1:0] in_data_i,
+  output logic                         out_valid_o,
+  input  logic                         out_ready_i,
+  output logic [Width-1:0]             out_data_o
 );
-  assign out_valid_o = (in_valid_i & job_i.ports) != '0;
-  assign in_ready_o  = out_ready_i ? job_i.ports : '0;
-  assign out_data_o  = (job_i.ports[0] ? in_data_i[0] : '0) | (job_i.ports[1] ? in_data_i[1] : '0);
+  logic [Inputs-1:0] ports;
+
+  assign ports       = Inputs'(job_i.ports);
+  assign out_valid_o = (in_valid_i & ports) != '0;
+  assign in_ready_o  = out_ready_i ? ports : '0;
+
+  always_comb begin
+    out_data_o = '0;
+    for (int i = 0; i < Inputs; i++) if (ports[i]) out_data_o |= in_data_i[i];
+  end
 
   rs_beat_counter #(.Beats(Beats)) u_beats (
     .clk_i, .rst_i, .done_o,
-    .step_i(job_i.valid && out_valid_o && out_ready_i)
+    .step_i(out_valid_o && out_ready_i)
   );
+
+`ifndef SYNTHESIS
+  OnePort_A: assert property (@(posedge clk_i) disable iff (rst_i)
+                              job_i.valid |-> $onehot(ports) && job_i.ports == 3'(ports));
+`endif
 endmodule

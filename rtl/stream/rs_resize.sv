@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Doubles or halves the width of a stream. The low half goes first.
+// Doubles, halves or keeps the width of a stream. The low half goes first.
 // Handshakes pass through combinationally.
 module rs_resize #(
   parameter int unsigned InWidth  = 24,
@@ -15,10 +15,14 @@ module rs_resize #(
   input  logic                out_ready_i,
   output logic [OutWidth-1:0] out_data_o
 );
-  logic high_q;
+  if (OutWidth == InWidth) begin : gen_same
+    logic unused;
 
-  if (OutWidth == 2 * InWidth) begin : gen_widen
+    assign unused                                = clk_i || rst_i;
+    assign {out_valid_o, in_ready_o, out_data_o} = {in_valid_i, out_ready_i, in_data_i};
+  end else if (OutWidth == 2 * InWidth) begin : gen_widen
     logic [InWidth-1:0] low_q;
+    logic               high_q;
 
     assign in_ready_o  = !high_q || out_ready_i;
     assign out_valid_o = high_q && in_valid_i;
@@ -26,15 +30,18 @@ module rs_resize #(
 
     always_ff @(posedge clk_i) begin
       if (!high_q) low_q <= in_data_i;
+      if (rst_i) low_q <= '0;
       high_q <= !rst_i && (high_q ^ (in_valid_i && in_ready_o));
     end
   end else if (InWidth == 2 * OutWidth) begin : gen_narrow
+    logic high_q;
+
     assign in_ready_o  = high_q && out_ready_i;
     assign out_valid_o = in_valid_i;
     assign out_data_o  = high_q ? in_data_i[OutWidth+:OutWidth] : in_data_i[0+:OutWidth];
 
     always_ff @(posedge clk_i) high_q <= !rst_i && (high_q ^ (in_valid_i && out_ready_i));
   end else begin : gen_check_widths
-    $fatal(1, "rs_resize: one width must be twice the other, got %0d and %0d", InWidth, OutWidth);
+    $fatal(1, "rs_resize: cannot join widths %0d and %0d", InWidth, OutWidth);
   end
 endmodule

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ringsmith.protocol import WORD_BYTES
+
 OptionValue = int | str
 
 
@@ -28,6 +30,11 @@ class Field:
     size: int
 
 
+def _whole_words(fields: tuple[Field, ...]) -> int:
+    size = max(f.offset + f.size for f in fields)
+    return size + -size % WORD_BYTES
+
+
 @dataclass(frozen=True)
 class Command:
     """One operation on the wire. Response fields may overlap: an expanded key holds its own
@@ -37,14 +44,15 @@ class Command:
     request: tuple[Field, ...]
     response: tuple[Field, ...]
     wipe_cycles: int
+    message_forms: tuple[int, ...] = ()  # if any, a context and a message follow the request
 
     @property
     def request_bytes(self) -> int:
-        return max(f.offset + f.size for f in self.request)
+        return _whole_words(self.request)
 
     @property
     def response_bytes(self) -> int:
-        return max(f.offset + f.size for f in self.response)
+        return _whole_words(self.response)
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ class Operation(IntEnum):
 
 
 class Status(IntEnum):
-    """Response codes. Every error differs from OK in at least seven bits."""
+    """Response codes. Every error differs from OK in at least eight bits."""
 
     OK = 0xA5C3
     UNKNOWN_OPERATION = 0x5A01
@@ -37,6 +37,16 @@ class Status(IntEnum):
     INVALID_SIGNATURE = 0x5A09
     ATTEMPT_CAP = 0x5A0A
     EMPTY_SLOT = 0x5A0B
+    BAD_CONTINUATION = 0x5A0C
+
+
+class Form(IntEnum):
+    """How a signature core turns the message into mu: the four interfaces of FIPS 204."""
+
+    PURE = 0
+    PRE_HASH = 1
+    INTERNAL = 2
+    EXTERNAL_MU = 3
 
 
 # A layout lists (field, bits) from bit 0 upwards, and fills one word.

@@ -22,9 +22,12 @@ def library() -> Mapping[str, str]:
 
 
 def closure(top: str, generated: Mapping[str, str] | None = None) -> dict[str, str]:
-    """Return ``top`` and all that it names, in compile order. A file is named as its module."""
+    """Return ``top`` and all that it names, in compile order. A file is named as its module.
+
+    Where two files hold a module of one name, the one in ``generated`` is taken.
+    """
     texts = {**library(), **(generated or {})}
-    paths = {Path(path).stem: path for path in texts}
+    paths = {Path(path).stem: path for path in (*library(), *(generated or {}))}
     ordered: dict[str, str] = {}
     seen = set()
 

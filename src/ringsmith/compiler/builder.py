@@ -1,45 +1,24 @@
 """Records a scheme description as jobs, refusing what the units or their wiring cannot do."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import cast
 
-from ringsmith.compiler.jobs import Datapath, Job, Owner, Program, Setting, Unit, Word
+from ringsmith.compiler.jobs import Datapath, Job, Owner, Program, Routine, Setting, Unit, Word
 from ringsmith.design import Field
 from ringsmith.errors import CompileError
 from ringsmith.protocol import WORD_BYTES
-from ringsmith.schemes.language import Bytes, Hash, Machine, Poly, Sum, words_in
+from ringsmith.schemes.language import Bytes, Hash, Machine, Poly, padded, words_in
 
-RESIDUE_BITS = 12
 MAX_SUFFIX = 2
-# For each unit that takes polynomials, the units wired to it, in the order of its merge's ports.
-SOURCES = {
-    Unit.QUEUE: (Unit.UNPACK, Unit.HASH),
-    Unit.NTT_IN: (Unit.UNPACK, Unit.MAC),
-    Unit.PACK: (Unit.UNPACK, Unit.MAC),
-}
+MAX_STORE_WORDS = 2047  # rs_job_pkg::addr_t must hold the address past the last word
 
 
-def record(describe: Callable[[Machine], None], datapath: Datapath) -> Program:
-    """Return the jobs of one operation, in the order of its description."""
-    builder = _Builder(datapath)
-    describe(builder)
-    program = builder.program
-    kept = set(program.vectors())
-    for job in builder.polys:
-        if len(job.takers) > 1:
-            raise CompileError(f"{job.name} is a stream, and can be used only once")
-        if not job.takers and job not in kept:
-            raise CompileError(f"{job.name} is never used")
-    if not program.request or not program.response:
-        raise CompileError("an operation must receive and send at least one field")
-    return program
-
-
-def _words(value: Bytes) -> tuple[Word, ...]:
+def words_of(value: Bytes) -> tuple[Word, ...]:
     return cast(tuple[Word, ...], value.words)
 
 
-def _source(poly: Poly, *wired: Unit) -> Job:
+def source_of(poly: Poly, *wired: Unit) -> Job:
+    """Return the job that makes a polynomial, which must be on one of these units."""
     job = cast(Job, poly.source)
     if job.unit not in wired:
         names = " or ".join(unit.name for unit in wired)
@@ -47,46 +26,71 @@ def _source(poly: Poly, *wired: Unit) -> Job:
     return job
 
 
-class _Builder(Machine):
-    def __init__(self, datapath: Datapath) -> None:
-        self.datapath = datapath
-        self.program = Program()
-        self.polys: list[Job] = []
+class Builder(Machine):
+    """The steps that every family has; a subclass adds its own."""
 
-    def _add(self, job: Job) -> Job:
+    def __init__(self, name: str, datapath: Datapath) -> None:
+        self.datapath = datapath
+        self.routine = Routine()
+        self._polys: list[Job] = []
+        self.begin(name)
+
+    def begin(self, name: str) -> None:
+        """Start a further program."""
+        self.program = Program(name, tuple(self.routine.region_words))
+        self.routine.programs.append(self.program)
+
+    def finish(self) -> Routine:
+        """Return the jobs, in the order of the description."""
+        routine = self.routine
+        kept = {job for program in routine.programs for job in program.vectors()}
+        for job in self._polys:
+            if len(job.takers) > 1:
+                raise CompileError(f"{job.name} is a stream, and can be used only once")
+            if not job.takers and job not in kept:
+                raise CompileError(f"{job.name} is never used")
+        if not routine.request or not routine.response:
+            raise CompileError("an operation must receive and send at least one field")
+        if (words := sum(routine.region_words)) > MAX_STORE_WORDS:
+            raise CompileError(f"{words} words are needed; the store has {MAX_STORE_WORDS}")
+        return routine
+
+    def add(self, job: Job) -> Job:
+        for source in (*job.streams, *filter(None, [job.vector])):
+            if source not in self.program.jobs[source.unit]:
+                raise CompileError(f"{source.name} does not outlast its program; keep it")
         self.program.jobs[job.unit].append(job)
         for source in job.streams:
             source.takers.append(job)
         return job
 
-    def _poly(self, job: Job) -> Poly:
-        self.polys.append(job)
+    def poly(self, job: Job) -> Poly:
+        self._polys.append(job)
         return Poly(job)
 
-    def _allocate(self, owner: Owner, size: int, writer: Job | None) -> Bytes:
-        first = self.program.region_words[owner]
-        self.program.region_words[owner] += words_in(size)
+    def allocate(self, owner: Owner, size: int, writer: Job | None) -> Bytes:
+        first = self.routine.region_words[owner]
+        self.routine.region_words[owner] += words_in(size)
         return Bytes(tuple(Word(owner, first + i, writer) for i in range(words_in(size))))
 
     def receive(self, name: str, size: int) -> Bytes:
-        offset = WORD_BYTES * self.program.region_words[Owner.HOST]
-        self.program.request.append(Field(name, offset, size))
-        return self._allocate(Owner.HOST, size, None)
+        offset = WORD_BYTES * self.routine.region_words[Owner.HOST]
+        self.routine.request.append(Field(name, offset, size))
+        return self.allocate(Owner.HOST, padded(size), None)
 
-    def send(self, name: str, value: Bytes, **parts: Bytes) -> None:
-        offset = max((f.offset + f.size for f in self.program.response), default=0)
-        self.program.response.append(Field(name, offset, len(value)))
+    def send(self, name: str, value: Bytes, size: int | None = None, **parts: Bytes) -> None:
+        response = self.routine.response
+        offset = padded(max((f.offset + f.size for f in response), default=0))
+        response.append(Field(name, offset, size or len(value)))
         for part_name, part in parts.items():
-            size = len(part.words)
-            starts = [i for i in range(len(value.words)) if value.words[i : i + size] == part.words]
-            if not starts:
+            count = len(part.words)
+            found = [i for i in range(len(value.words)) if value.words[i : i + count] == part.words]
+            if not found:
                 raise CompileError(f"{part_name} is not a run within {name}")
-            self.program.response.append(
-                Field(part_name, offset + WORD_BYTES * starts[0], len(part))
-            )
-        self._add(Job(Unit.WORD, name, {"kind": "WordSend"}, _words(value)))
+            response.append(Field(part_name, offset + WORD_BYTES * found[0], len(part)))
+        self.add(Job(Unit.WORD, name, {"kind": "WordSend"}, words_of(value)))
 
-    def _hash(self, name: str, function: Hash, data: Bytes, size: int, suffix: bytes) -> Job:
+    def sponge(self, name: str, function: Hash, data: Bytes, size: int, suffix: bytes) -> Job:
         if len(suffix) > MAX_SUFFIX or not data.words:
             raise CompileError(f"{name}: a hash takes whole words, then up to {MAX_SUFFIX} bytes")
         mode, rate = function.value
@@ -95,59 +99,46 @@ class _Builder(Machine):
             "squeeze": f"'{{{mode}, {blocks}, {rest + 1}}}",
             "suffix_bytes": len(suffix),
             "suffix": f"'h{int.from_bytes(suffix, 'little'):04x}",
+            "counted": 0,
+            "message": 0,
         }
         permutations = len(data.words) // rate + 1 + blocks
-        return self._add(Job(Unit.HASH, name, settings, _words(data), permutations=permutations))
+        return self.add(Job(Unit.HASH, name, settings, words_of(data), permutations=permutations))
+
+    def sample(self, name: str, function: Hash, seed: Bytes, suffix: bytes, feeds: Unit) -> Poly:
+        """Squeeze for the sampler that feeds a unit."""
+        blocks = self.datapath.sampler_blocks[self.datapath.wiring.samplers.index(feeds)]
+        size = blocks * function.value[1] * WORD_BYTES
+        job = self.sponge(name, function, seed, size, suffix)
+        job.feeds = feeds
+        return self.poly(job)
 
     def hash(self, name: str, function: Hash, data: Bytes, size: int, suffix: bytes = b"") -> Bytes:
-        return self._allocate(Owner.HASH, size, self._hash(name, function, data, size, suffix))
+        return self.allocate(Owner.HASH, size, self.sponge(name, function, data, size, suffix))
 
     def sample_ntt(self, name: str, seed: Bytes, suffix: bytes) -> Poly:
-        size = self.datapath.sampler_blocks * Hash.SHAKE128.value[1] * WORD_BYTES
-        return self._poly(self._hash(name, Hash.SHAKE128, seed, size, suffix))
+        return self.sample(name, Hash.SHAKE128, seed, suffix, Unit.QUEUE)
 
-    def _pairwise(self, name: str, kind: str, a: Bytes, b: Bytes) -> Job:
+    def pairwise(self, name: str, kind: str, a: Bytes, b: Bytes) -> Job:
         if len(a) != len(b):
             raise CompileError(f"{name}: {len(a)} bytes cannot be paired with {len(b)}")
-        return self._add(Job(Unit.WORD, name, {"kind": kind}, _words(a), _words(b)))
+        return self.add(Job(Unit.WORD, name, {"kind": kind}, words_of(a), words_of(b)))
 
     def require_equal(self, name: str, a: Bytes, b: Bytes) -> None:
-        self._pairwise(name, "WordCheck", a, b)
+        self.pairwise(name, "WordCheck", a, b).checks = True
 
-    def select(self, name: str, a: Bytes, b: Bytes, *, equal: Bytes, otherwise: Bytes) -> Bytes:
-        if self.program.region_words[Owner.WORD]:
-            raise CompileError(f"{name}: there is one reject flag, so one select a command")
-        self._pairwise(name, "WordCompare", a, b)
-        job = self._pairwise("the chosen secret", "WordSelect", equal, otherwise)
-        return self._allocate(Owner.WORD, len(equal), job)
-
-    def _unpack(
-        self, name: str, kind: str, data: Bytes, widths: Sequence[int], **flags: bool
-    ) -> Job:
-        bits, rest = divmod(8 * len(data), self.datapath.n)
-        if rest or bits not in widths:
-            raise CompileError(f"{name}: {len(data)} bytes do not suit {kind}")
-        settings: dict[str, Setting] = {"kind": kind, "bits": bits, "check": 0, "add_message": 0}
-        settings.update({flag: int(value) for flag, value in flags.items()})
-        return self._add(Job(Unit.UNPACK, name, settings, _words(data)))
-
-    def sample_cbd(self, name: str, data: Bytes, message: Bytes | None = None) -> Poly:
-        if message is not None:
-            self._unpack("the message", "UnpackMessage", message, [1])
-        job = self._unpack(name, "UnpackNoise", data, [4, 6], add_message=message is not None)
-        return self._poly(job)
-
-    def decode(self, name: str, data: Bytes, *, check: bool = False) -> Poly:
-        return self._poly(self._unpack(name, "UnpackResidue", data, [RESIDUE_BITS], check=check))
-
-    def decompress(self, name: str, data: Bytes) -> Poly:
-        return self._poly(self._unpack(name, "UnpackDecompress", data, range(1, RESIDUE_BITS)))
+    def merged(self, poly: Poly, unit: Unit) -> Job:
+        """Return the source of a polynomial that goes through a unit's merge."""
+        job = source_of(poly, *self.datapath.wiring.merges[unit])
+        if job.feeds not in (None, unit):
+            raise CompileError(f"the sampler of {job.name} is not wired to {unit.name}")
+        return job
 
     def _transform(self, label: str, poly: Poly, inverse: int) -> Poly:
-        source = _source(poly, *SOURCES[Unit.NTT_IN])
+        source = self.merged(poly, Unit.NTT_IN)
         name = f"{label}({source.name})"
-        load = self._add(Job(Unit.NTT_IN, name, {"inverse": inverse}, streams=(source,)))
-        return self._poly(self._add(Job(Unit.NTT_OUT, name, streams=(load,))))
+        load = self.add(Job(Unit.NTT_IN, name, {"inverse": inverse}, streams=(source,)))
+        return self.poly(self.add(Job(Unit.NTT_OUT, name, streams=(load,))))
 
     def ntt(self, poly: Poly) -> Poly:
         return self._transform("NTT", poly, 0)
@@ -155,39 +146,17 @@ class _Builder(Machine):
     def intt(self, poly: Poly) -> Poly:
         return self._transform("NTT^-1", poly, 1)
 
+    def queue(self, poly: Poly) -> Job:
+        if (job := cast(Job, poly.source)).unit is Unit.QUEUE:
+            return job
+        return self.add(Job(Unit.QUEUE, job.name, streams=(self.merged(poly, Unit.QUEUE),)))
+
     def dot(self, streamed: Sequence[Poly], kept: Sequence[Poly]) -> Poly:
         if not streamed or len(streamed) != len(kept):
             raise CompileError(f"cannot multiply {len(streamed)} polynomials by {len(kept)}")
         for i, (a, b) in enumerate(zip(streamed, kept, strict=True)):
-            source, vector = _source(a, *SOURCES[Unit.QUEUE]), _source(b, Unit.NTT_OUT)
-            queued = self._add(Job(Unit.QUEUE, source.name, streams=(source,)))
-            name = f"{'... + ' if i else ''}{source.name} * {vector.name}"
+            operand, vector = self.queue(a), source_of(b, Unit.NTT_OUT)
+            name = f"{'... + ' if i else ''}{operand.name} * {vector.name}"
             settings: dict[str, Setting] = {"first": int(i == 0), "last": int(i == len(kept) - 1)}
-            job = self._add(Job(Unit.MAC, name, settings, streams=(queued,), vector=vector))
-        return self._poly(job)
-
-    def encode(self, name: str, value: Poly | Sum) -> Bytes:
-        return self._pack(name, value, RESIDUE_BITS)
-
-    def compress(self, name: str, value: Poly | Sum, bits: int) -> Bytes:
-        if not 1 <= bits < RESIDUE_BITS:
-            raise CompileError(f"{name}: cannot compress to {bits} bits")
-        return self._pack(name, value, bits)
-
-    def _pack(self, name: str, value: Poly | Sum, bits: int) -> Bytes:
-        """The packer forms y + x or y - x, with x from the NTT."""
-        streams: tuple[Job, ...]
-        if isinstance(value, Poly):
-            streams, subtract = (_source(value, Unit.NTT_OUT),), False
-        else:
-            y, x, subtract = value.left, value.right, value.subtract
-            if not subtract and cast(Job, y.source).unit is Unit.NTT_OUT:
-                x, y = y, x
-            streams = (_source(x, Unit.NTT_OUT), _source(y, *SOURCES[Unit.PACK]))
-        settings: dict[str, Setting] = {
-            "use_y": len(streams) - 1,
-            "subtract": int(subtract),
-            "bits": bits,
-        }
-        job = self._add(Job(Unit.PACK, name, settings, streams=streams))
-        return self._allocate(Owner.PACK, bits * self.datapath.n // 8, job)
+            job = self.add(Job(Unit.MAC, name, settings, vector=vector, operand=operand))
+        return self.poly(job)

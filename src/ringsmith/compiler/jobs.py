@@ -1,22 +1,24 @@
 """The compiler's picture of a command: jobs on units, and the datapath that they run on."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 
 from ringsmith.design import Field
 
 Setting = int | str  # a number, or the name of an RTL constant
-PIPELINE_BUTTERFLIES = 14
 
 
 class Unit(Enum):
     HASH = auto()
     UNPACK = auto()
-    QUEUE = auto()  # the way into the operand FIFO
+    QUEUE = auto()  # the way into the operand memory
     NTT_IN = auto()
     NTT_OUT = auto()
     MAC = auto()
+    ROUND = auto()
+    HINT = auto()
     PACK = auto()
     WORD = auto()
 
@@ -47,16 +49,33 @@ class Job:
     reads: tuple[Word, ...] = ()
     pairs: tuple[Word, ...] = ()  # read in step with `reads`
     streams: tuple["Job", ...] = ()  # jobs whose polynomial this one consumes
-    vector: "Job | None" = None  # the stored polynomial that a product uses
+    vector: "Job | None" = None  # of a product: the transform that is stored,
+    operand: "Job | None" = None  # and the one that was queued
     permutations: int = 0
+    feeds: Unit | None = None  # of a hash for a sampler: the unit that the sampler feeds
+    checks: bool = False  # it can fail the command, so no response may start before it ends
     takers: list["Job"] = field(default_factory=list)  # jobs that have this one in `streams`
 
 
 @dataclass
 class Program:
-    """One operation: each unit's jobs in order, and the layout of its packets and memory."""
+    """Each unit's jobs, in order, from one reset of the units to the next."""
 
+    name: str
+    written: tuple[int, ...]  # words that earlier programs have left in each region
     jobs: dict[Unit, list[Job]] = field(default_factory=lambda: defaultdict(list))
+
+    def vectors(self) -> list[Job]:
+        """The transforms that products keep, in the order in which they are stored."""
+        kept = {job.vector for job in self.jobs[Unit.MAC]}
+        return [job for job in self.jobs[Unit.NTT_OUT] if job in kept]
+
+
+@dataclass
+class Routine:
+    """One operation: its programs, and the layout of its packets and memory."""
+
+    programs: list[Program] = field(default_factory=list)
     request: list[Field] = field(default_factory=list)
     response: list[Field] = field(default_factory=list)
     region_words: list[int] = field(default_factory=lambda: [0] * len(Owner))
@@ -64,10 +83,19 @@ class Program:
     def base(self, owner: Owner) -> int:
         return sum(self.region_words[:owner])
 
-    def vectors(self) -> list[Job]:
-        """The transforms that products keep, in the order in which they are stored."""
-        kept = {job.vector for job in self.jobs[Unit.MAC]}
-        return [job for job in self.jobs[Unit.NTT_OUT] if job in kept]
+    def jobs(self, unit: Unit) -> list[Job]:
+        return [job for program in self.programs for job in program.jobs[unit]]
+
+
+@dataclass(frozen=True, eq=False)
+class Wiring:
+    """How a family's datapath joins its units. Units are listed in the order of the ports."""
+
+    directory: str  # that holds its rs_datapath
+    merges: Mapping[Unit, tuple[Unit, ...]]
+    splits: Mapping[Unit, tuple[Unit, ...]]
+    samplers: tuple[Unit, ...]  # the unit that each sampler feeds
+    kinds: Mapping[Unit, str]  # the job type of each unit with a plain program
 
 
 def power_of_two(at_least: int) -> int:
@@ -76,34 +104,34 @@ def power_of_two(at_least: int) -> int:
 
 @dataclass(frozen=True)
 class Datapath:
-    """The sizes that options and the scheme's rank fix."""
+    """The sizes that the options and the scheme fix."""
 
+    wiring: Wiring
     n: int
-    rank: int
     lanes: int
-    butterflies: int
-    mac_cycles: int
-    candidates: int
-    # SHAKE128 blocks squeezed for a matrix entry before a replay: enough for 99% of them.
-    sampler_blocks: int = 3
+    butterflies: int  # 0 for the pipeline
+    mac_rate: int
+    vector_slots: int
+    operand_polys: int
+    keeps_operands: bool
+    # Blocks squeezed for each sampler before a replay; enough for at least 99% of seeds.
+    sampler_blocks: tuple[int, ...]
 
     @property
     def beats(self) -> int:
         return self.n // self.lanes
 
     @property
-    def pipelined(self) -> bool:
-        return self.butterflies == PIPELINE_BUTTERFLIES
+    def wide_beats(self) -> int:
+        """Beats of a polynomial in the multiplier's memories."""
+        return self.n // max(self.lanes, self.mac_rate)
 
     @property
-    def vector_slots(self) -> int:
-        return power_of_two(self.rank)
+    def pipelined(self) -> bool:
+        return self.butterflies == 0
 
     @property
     def operand_beats(self) -> int:
-        """The operand FIFO takes a whole key; two of its words are always free."""
-        return power_of_two(self.rank * self.beats + 2)
-
-    @property
-    def operand_polys(self) -> int:
-        return (self.operand_beats - 2) // self.beats
+        """A FIFO always has two words free, and a power of two in all."""
+        beats = self.operand_polys * self.wide_beats
+        return beats if self.keeps_operands else power_of_two(beats + 2)

@@ -6,13 +6,19 @@ so it can go wherever the unpacker would otherwise wait; and that differs betwee
 
 from math import inf
 
-from ringsmith.compiler.jobs import Datapath, Job, Program, Unit
+from ringsmith.compiler.jobs import Datapath, Job, Program, Routine, Unit
 from ringsmith.compiler.timing import Timing
 from ringsmith.errors import CompileError
 
 
-def schedule(program: Program, datapath: Datapath) -> None:
-    """Reorder the unpacker's jobs in place. The description's own order must be a safe one."""
+def schedule(routine: Routine, datapath: Datapath) -> Routine:
+    """Check each program and reorder its unpacker's jobs. The description's order must be safe."""
+    for program in routine.programs:
+        _place_decodes(program, datapath)
+    return routine
+
+
+def _place_decodes(program: Program, datapath: Datapath) -> None:
     timing = Timing(program, datapath)
     timing.finish_times(program.jobs)
 

@@ -3,109 +3,140 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ringsmith.compiler.builder import SOURCES
-from ringsmith.compiler.jobs import Job, Program, Setting, Unit, Word
+from ringsmith.compiler.jobs import Datapath, Job, Program, Routine, Setting, Unit, Wiring, Word
 from ringsmith.errors import CompileError
 
 MAX_ROWS = 256  # rs_job_pkg::pc_t
 MAX_VECTORS = 8  # rs_job_pkg::mac_job_t
-
-# Name in rs_params_pkg -> job type and what the table does.
-TABLES = {
-    "HashReads": ("read", "Words for the sponge."),
-    "HashJobs": ("hash", "Hashes; a squeeze is {function, whole blocks, further words}."),
-    "DigestJobs": ("digest", "Where each digest goes."),
-    "UnpackReads": ("read", "Words for the unpacker."),
-    "UnpackJobs": ("unpack", "Bytes to polynomials."),
-    "UnpackSplits": ("split", "From the unpacker to: 1 NTT, 2 operand FIFO, 4 packer."),
-    "OperandMerges": ("merge", "Into the operand FIFO from: 1 unpacker, 2 sampler."),
-    "NttMerges": ("merge", "Into the NTT from: 1 unpacker, 2 multiplier."),
-    "NttJobs": ("ntt", "Transforms."),
-    "NttSplits": ("split", "From the NTT to: 1 stored vector, 2 packer, 3 both."),
-    "MacJobs": ("mac", "Products."),
-    "MacSplits": ("split", "From the multiplier to: 1 NTT, 2 packer."),
-    "PackMerges": ("merge", "The packer's y from: 1 unpacker, 2 multiplier."),
-    "PackJobs": ("pack", "Polynomials to bytes."),
-    "WordReads": ("read", "Words for the word unit."),
-    "WordJobs": ("word", "Checks, the choice of secret, and the response."),
-}
-# For each unit with a split, the units that it feeds, in the order of its ports.
-SINKS = {
-    Unit.UNPACK: (Unit.NTT_IN, Unit.QUEUE, Unit.PACK),
-    Unit.NTT_OUT: (Unit.MAC, Unit.PACK),
-    Unit.MAC: (Unit.NTT_IN, Unit.PACK),
-}
+READERS = (Unit.HASH, Unit.UNPACK, Unit.WORD)
 
 
 @dataclass(frozen=True)
 class Row:
-    """One entry of a table. With no settings, it closes an operation's program."""
+    """One entry of a table. With no settings, it closes a program."""
 
     comment: str
-    settings: Mapping[str, Setting] = field(default_factory=dict)
+    settings: Mapping[str, Setting] | None = None
 
 
-def lower(programs: Mapping[str, Program]) -> dict[str, list[Row]]:
-    """Return every table, with the operations' programs one after the other."""
-    tables: dict[str, list[Row]] = {name: [] for name in TABLES}
-    for operation, program in programs.items():
-        for table, row in _rows(program, tables):
-            tables[table].append(row)
-        for rows in tables.values():
-            rows.append(Row(f"end of {operation}"))
-    for name, rows in tables.items():
-        if len(rows) > MAX_ROWS:
-            raise CompileError(f"{name} has {len(rows)} rows; the most is {MAX_ROWS}")
+@dataclass
+class Table:
+    kind: str  # of job
+    about: str
+    rows: list[Row] = field(default_factory=list)
+
+
+def _stem(unit: Unit) -> str:
+    return "Operand" if unit is Unit.QUEUE else unit.name.partition("_")[0].title()
+
+
+def _ports(units: Sequence[Unit]) -> str:
+    return ", ".join(f"{1 << i} {_stem(unit).lower()}" for i, unit in enumerate(units))
+
+
+def _empty_tables(wiring: Wiring) -> dict[str, Table]:
+    tables = {
+        "HashJobs": Table("hash", "Hashes; a squeeze is {function, whole blocks, further words}."),
+        "DigestJobs": Table("digest", "Where each digest goes: 1 the store, else a sampler."),
+        "MacJobs": Table("mac", "Products."),
+    }
+    for unit, kind in wiring.kinds.items():
+        tables[f"{_stem(unit)}Jobs"] = Table(kind, f"Jobs of the {_stem(unit).lower()} unit.")
+    if Unit.ROUND in wiring.kinds:
+        tables["RecallJobs"] = Table("recall", "The kept operand of each product.")
+    for unit in READERS:
+        tables[f"{_stem(unit)}Reads"] = Table("read", f"Words for the {_stem(unit).lower()} unit.")
+    for unit, sources in wiring.merges.items():
+        tables[f"{_stem(unit)}Merges"] = Table("merge", f"Sources: {_ports(sources)}.")
+    for unit, sinks in wiring.splits.items():
+        tables[f"{_stem(unit)}Splits"] = Table("split", f"Sinks: {_ports(sinks)}.")
+    return dict(sorted(tables.items()))
+
+
+def in_order(routines: Sequence[Routine]) -> list[tuple[Routine, Program]]:
+    """Number the programs: the first of each routine, and then the later ones."""
+    firsts = [(routine, routine.programs[0]) for routine in routines]
+    return firsts + [(routine, program) for routine in routines for program in routine.programs[1:]]
+
+
+def lower(routines: Sequence[Routine], datapath: Datapath) -> dict[str, Table]:
+    """Return every table, with the programs one after the other."""
+    tables = _empty_tables(datapath.wiring)
+    for routine, program in in_order(routines):
+        for name, row in _unit_rows(routine, program, datapath, tables):
+            tables[name].rows.append(row)
+        for name, row in _route_rows(program, datapath.wiring):
+            tables[name].rows.append(row)
+        for table in tables.values():
+            table.rows.append(Row(f"end of {program.name}"))
+    for name, table in tables.items():
+        if len(table.rows) > MAX_ROWS:
+            raise CompileError(f"{name} has {len(table.rows)} rows; the most is {MAX_ROWS}")
     return tables
 
 
-def _rows(program: Program, tables: Mapping[str, Sequence[Row]]) -> Iterator[tuple[str, Row]]:
-    jobs, vectors = program.jobs, program.vectors()
+def _unit_rows(
+    routine: Routine, program: Program, datapath: Datapath, tables: Mapping[str, Table]
+) -> Iterator[tuple[str, Row]]:
+    """Rows are appended as they are yielded, so a table's length is the next row's number."""
+    for unit in (Unit.HASH, *datapath.wiring.kinds):
+        for job in program.jobs[unit]:
+            if unit is Unit.HASH:
+                yield "DigestJobs", _digest(job, datapath.wiring, tables)
+            yield f"{_stem(unit)}Jobs", Row(job.name, job.settings)
+            yield from ((f"{_stem(unit)}Reads", row) for row in _reads(job, routine))
+
+    vectors, operands = program.vectors(), routine.jobs(Unit.QUEUE)
     if len(vectors) > MAX_VECTORS:
         raise CompileError(f"{len(vectors)} polynomials are kept; the most is {MAX_VECTORS}")
-
-    for job in jobs[Unit.HASH]:
-        restart = {"hash_pc": len(tables["HashJobs"]), "read_pc": len(tables["HashReads"])}
-        if not job.takers:  # never replayed, and zeros make a smaller table
-            restart = dict.fromkeys(restart, 0)
-        yield "DigestJobs", Row(job.name, {"to_sampler": len(job.takers), **restart})
-        yield "HashJobs", Row(job.name, job.settings)
-        yield from (("HashReads", row) for row in _reads(job, program))
-    for unit, name in ((Unit.UNPACK, "Unpack"), (Unit.WORD, "Word")):
-        for job in jobs[unit]:
-            yield f"{name}Jobs", Row(job.name, job.settings)
-            yield from ((f"{name}Reads", row) for row in _reads(job, program))
-    for unit, name in ((Unit.NTT_IN, "NttJobs"), (Unit.PACK, "PackJobs")):
-        yield from ((name, Row(job.name, job.settings)) for job in jobs[unit])
-    for job in jobs[Unit.MAC]:
-        assert job.vector
+    if datapath.keeps_operands and len(operands) > datapath.operand_polys:
+        raise CompileError(f"{len(operands)} operands do not fit {datapath.operand_polys} slots")
+    for job in program.jobs[Unit.MAC]:
+        assert job.vector and job.operand
         yield "MacJobs", Row(job.name, {"vector": vectors.index(job.vector), **job.settings})
+        if datapath.keeps_operands:
+            yield "RecallJobs", Row(job.operand.name, {"slot": operands.index(job.operand)})
 
-    for (unit, sources), name in zip(SOURCES.items(), ("Operand", "Ntt", "Pack"), strict=True):
+
+def _digest(job: Job, wiring: Wiring, tables: Mapping[str, Table]) -> Row:
+    # Only a sampler asks for a replay; zeros elsewhere make a smaller table.
+    return Row(
+        job.name,
+        {
+            "ports": 2 << wiring.samplers.index(job.feeds) if job.feeds else 1,
+            "message": job.settings["message"],
+            "hash_pc": len(tables["HashJobs"].rows) if job.feeds else 0,
+            "read_pc": len(tables["HashReads"].rows) if job.feeds else 0,
+        },
+    )
+
+
+def _route_rows(program: Program, wiring: Wiring) -> Iterator[tuple[str, Row]]:
+    jobs, vectors = program.jobs, program.vectors()
+    for unit, sources in wiring.merges.items():
         for source in (s for job in jobs[unit] for s in job.streams if s.unit in sources):
-            yield f"{name}Merges", Row(source.name, {"ports": 1 << sources.index(source.unit)})
-    for (unit, sinks), name in zip(SINKS.items(), ("Unpack", "Ntt", "Mac"), strict=True):
+            port = 1 << sources.index(source.unit)
+            yield f"{_stem(unit)}Merges", Row(source.name, {"ports": port})
+    for unit, sinks in wiring.splits.items():
         for job in jobs[unit]:
-            takers = [taker.unit for taker in job.takers] + [Unit.MAC] * (job in vectors)
-            if takers:
+            if takers := [taker.unit for taker in job.takers] + [Unit.MAC] * (job in vectors):
                 ports = sum(1 << sinks.index(taker) for taker in takers)
-                yield f"{name}Splits", Row(job.name, {"ports": ports})
+                yield f"{_stem(unit)}Splits", Row(job.name, {"ports": ports})
 
 
-def _reads(job: Job, program: Program) -> list[Row]:
-    """Return a row for each run of consecutive words."""
+def _reads(job: Job, routine: Routine) -> Iterator[Row]:
+    """Yield a row for each run of consecutive words."""
 
     def follows(words: Sequence[Word], i: int) -> bool:
         return (words[i].owner, words[i].index) == (words[i - 1].owner, words[i - 1].index + 1)
 
     def place(word: Word) -> tuple[str, int]:
-        return f"From{word.owner.name.title()}", program.base(word.owner) + word.index
+        return f"From{word.owner.name.title()}", routine.base(word.owner) + word.index
 
     sides = [words for words in (job.reads, job.pairs) if words]
     size = len(job.reads)
     starts = [i for i in range(size) if i == 0 or not all(follows(words, i) for words in sides)]
-    rows = []
-    for first, stop in zip(starts, [*starts[1:], size], strict=True):
+    for first, stop in zip(starts, [*starts[1:], size], strict=False):
         owner, address = place(job.reads[first])
         settings: dict[str, Setting] = {
             "owner": owner,
@@ -116,5 +147,4 @@ def _reads(job: Job, program: Program) -> list[Row]:
         }
         pair = place(job.pairs[first]) if job.pairs else ("FromHost", 0)
         settings["pair_owner"], settings["pair_first"] = pair
-        rows.append(Row(job.name, settings))
-    return rows
+        yield Row(job.name, settings)

@@ -18,7 +18,6 @@ HOP = 12  # cycles from one unit to the next
 ROUNDS = 24
 PIPELINE_LATENCY = 150
 PIPELINE_POLYS = 6  # that rs_ntt_pipeline takes before one must leave
-CANDIDATES_PER_BLOCK = 112
 
 
 @dataclass(frozen=True)
@@ -41,11 +40,10 @@ def end(job: Job) -> Event:
 
 def _duration(job: Job, datapath: Datapath) -> int:
     if job.unit is Unit.HASH:
-        sampling = CANDIDATES_PER_BLOCK // datapath.candidates if job.takers else 0
-        return job.permutations * max(ROUNDS, sampling)
+        return job.permutations * ROUNDS
     if job.unit is Unit.WORD:
         return len(job.reads) + len(job.pairs)
-    return datapath.beats * (datapath.mac_cycles if job.unit is Unit.MAC else 1)
+    return datapath.n // datapath.mac_rate if job.unit is Unit.MAC else datapath.beats
 
 
 def _follow(source: Job, job: Job, cycles: int) -> Iterator[Edge]:
@@ -62,8 +60,9 @@ def _data_edges(job: Job, datapath: Datapath) -> Iterator[Edge]:
         for writer in dict.fromkeys(word.writer for word in words):
             if writer:
                 yield Edge(end(writer), end(job), HOP)
-    if job.vector:
-        yield from _follow(job.vector, job, HOP)
+    for stored in (job.vector, job.operand):
+        if stored:
+            yield from _follow(stored, job, HOP)
     for source in job.streams:
         if job.unit is not Unit.NTT_OUT:
             yield from _follow(source, job, HOP)
@@ -78,12 +77,13 @@ def _room_edges(jobs: Mapping[Unit, Sequence[Job]], datapath: Datapath) -> Itera
     def behind(writers: Unit, readers: Unit, places: int) -> Iterator[tuple[Job, Job]]:
         return zip(jobs[readers], jobs[writers][places:], strict=False)
 
-    for unit in (Unit.HASH, Unit.UNPACK, Unit.NTT_OUT, Unit.MAC):
+    for unit in (Unit.HASH, Unit.UNPACK, Unit.NTT_OUT, Unit.MAC, Unit.ROUND):
         for job, following in pairwise(jobs[unit]):
             for taker in job.takers:
                 yield Edge(end(taker), start(following), -HOP, certain=False)
-    for reader, writer in behind(Unit.QUEUE, Unit.MAC, datapath.operand_polys):
-        yield Edge(end(reader), start(writer), 0, certain=False)
+    if not datapath.keeps_operands:
+        for reader, writer in behind(Unit.QUEUE, Unit.MAC, datapath.operand_polys):
+            yield Edge(end(reader), start(writer), 0, certain=False)
     if datapath.pipelined:
         for reader, writer in behind(Unit.NTT_IN, Unit.NTT_OUT, PIPELINE_POLYS):
             yield Edge(end(reader), start(writer), 0, certain=False)
@@ -98,9 +98,11 @@ class Timing:
 
     def __init__(self, program: Program, datapath: Datapath) -> None:
         self._datapath = datapath
-        every = [job for jobs in program.jobs.values() for job in jobs]
-        self._edges = [edge for job in every for edge in _data_edges(job, datapath)]
+        every = [job for unit in Unit for job in program.jobs[unit]]
         self._bits = {job: 1 << i for i, job in enumerate(every)}
+        edges = (edge for job in every for edge in _data_edges(job, datapath))
+        # What an earlier program of the same command left is there from the start.
+        self._edges = [edge for edge in edges if edge.before[0] in self._bits]
         self._arrivals: dict[Event, int] = {}
         for job in every:
             arrivals = [w.index + HOP for w in job.reads + job.pairs if w.writer is None]
@@ -139,7 +141,7 @@ def _hazards(program: Program, datapath: Datapath) -> Iterator[tuple[Job, Job, s
     """Yield the pairs of jobs that no handshake keeps in order."""
     sends = [job for job in program.jobs[Unit.WORD] if job.settings["kind"] == "WordSend"]
     for job in (*program.jobs[Unit.UNPACK], *program.jobs[Unit.WORD]):
-        if job.settings.get("check") or job.settings["kind"] == "WordCheck":
+        if job.checks and sends:
             yield job, sends[0], "may be sent before the check on"
     vectors = program.vectors()
     for old, new in zip(vectors, vectors[datapath.vector_slots :], strict=False):

@@ -18,10 +18,11 @@ def numbers(values: Mapping[str, int]) -> str:
     return "\n".join(f"localparam int unsigned {k:{width}} = {v};" for k, v in values.items())
 
 
-def vector(kind: str, name: str, values: Sequence[int]) -> str:
-    """An unpacked array of numbers."""
-    lines = indent("\n".join(wrap(", ".join(map(str, values)), 94)), "  ")
-    return f"localparam {kind} {name}[{len(values)}] = '{{\n{lines}\n}};"
+def vector(name: str, width: int, values: Sequence[int]) -> str:
+    """A packed array of numbers, which is written last word first."""
+    words = ", ".join(f"{width}'d{value}" for value in reversed(values))
+    lines = indent("\n".join(wrap(words, 94)), "  ")
+    return f"localparam logic [{len(values) - 1}:0][{width - 1}:0] {name} = {{\n{lines}\n}};"
 
 
 def pattern(fields: Mapping[str, int | str]) -> str:

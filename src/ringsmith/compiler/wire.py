@@ -5,15 +5,18 @@ from collections.abc import Mapping
 from ringsmith import protocol
 from ringsmith.compiler import verilog
 from ringsmith.design import Command
-from ringsmith.protocol import WORD_BYTES, Layout, Operation, Status
+from ringsmith.protocol import WORD_BYTES, Form, Layout, Operation, Status
 
 # What rs_port needs to know of each operation that a core has.
 COMMAND: Layout = (
-    ("wipe_cycles", 11),
+    ("message", 1),
+    ("wipe_cycles", 14),
     ("response_words", 10),
     ("request_words", 10),
     ("operation", 8),
 )
+# From rs_receiver to rs_message: a run of `bytes` bytes, or the end; and two header fields.
+MESSAGE: Layout = (("context_bytes", 8), ("form", 2), ("bytes", 4), ("ends", 1), ("valid", 1))
 
 
 def _struct(name: str, layout: Layout) -> str:
@@ -25,6 +28,7 @@ def protocol_package() -> str:
     """Return rs_protocol_pkg."""
     codes = ",\n".join(f"  Status{verilog.camel(s.name)} = 16'h{s:04x}" for s in Status)
     names = [f"Op{verilog.camel(op.name)}" for op in Operation]
+    forms = ", ".join(f"Form{verilog.camel(form.name)}" for form in Form)
     known = ",\n    ".join(names)
     return verilog.package(
         "rs_protocol_pkg",
@@ -35,6 +39,8 @@ def protocol_package() -> str:
                 for name, op in zip(names, Operation, strict=True)
             ),
             f"typedef enum logic [15:0] {{\n{codes}\n}} status_e;",
+            f"typedef enum logic [1:0] {{{forms}}} form_e;",
+            _struct("message_t", MESSAGE),
             _struct("header_t", protocol.HEADER),
             _struct("response_t", protocol.RESPONSE),
             _struct("command_t", COMMAND),
@@ -68,11 +74,14 @@ def port_constants(parameter_set: int, commands: Mapping[str, Command]) -> list[
             "request_words": command.request_bytes // WORD_BYTES,
             "response_words": command.response_bytes // WORD_BYTES,
             "wipe_cycles": command.wipe_cycles,
+            "message": int(bool(command.message_forms)),
         }
         protocol.pack_word(COMMAND, **fields)  # each must fit its field
         rows.append((verilog.pattern(fields), name))
+    forms = sum({1 << form for command in commands.values() for form in command.message_forms})
     return [
         f"localparam logic [7:0] ParameterSet = {parameter_set};\n"
+        f"localparam logic [3:0] MessageForms = 4'b{forms:04b};\n"
         f"localparam int unsigned Programs = {len(commands)};\n"
         f"localparam logic [2:0][63:0] Identity = {{\n  {', '.join(reversed(identity))}\n}};",
         verilog.table("rs_protocol_pkg::command_t", "Commands", rows),

@@ -10,7 +10,7 @@ from typing import Any
 Cell = dict[str, Any]
 
 # Instances that only hold a family's units, which are then listed one by one.
-_CONTAINERS = ("u_core", "u_kem")
+_CONTAINERS = ("u_core", "u_datapath")
 # Yosys names the nets that it makes after a neighbour and a cell type.
 _DERIVED = re.compile(r"\$|_(LUT4|CCU2C|PFUMX|L6MUX21|TRELLIS|DP16KD|PDPW16KD|MULT18X18D)")
 

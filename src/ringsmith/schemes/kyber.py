@@ -2,21 +2,21 @@
 on keys. The bare encryption is offered too, which FIPS 203 forbids for ML-KEM."""
 
 from ringsmith.schemes import ml_kem
-from ringsmith.schemes.language import Bytes, Hash, Machine
+from ringsmith.schemes.language import Bytes, Hash, KemMachine
 from ringsmith.schemes.ml_kem import Parameters, hash_g, hash_h
 
 
-def kdf(hw: Machine, key: Bytes, c_hash: Bytes) -> Bytes:
+def kdf(hw: KemMachine, key: Bytes, c_hash: Bytes) -> Bytes:
     return hw.hash("KDF", Hash.SHAKE256, key + c_hash, 32)
 
 
-def keygen(hw: Machine, p: Parameters) -> None:
+def keygen(hw: KemMachine, p: Parameters) -> None:
     d, z = hw.receive("randomness", 64).split(32, 32)
     pk, sk = ml_kem.pke_keygen(hw, p, *hash_g(hw, "d", d))
     hw.send("secret_key", sk + pk + hash_h(hw, "pk", pk) + z, public_key=pk)
 
 
-def encaps(hw: Machine, p: Parameters) -> None:
+def encaps(hw: KemMachine, p: Parameters) -> None:
     pk = hw.receive("public_key", p.ek_bytes)
     pk_hash = hash_h(hw, "pk", pk)
     m = hash_h(hw, "randomness", hw.receive("randomness", 32))
@@ -26,7 +26,7 @@ def encaps(hw: Machine, p: Parameters) -> None:
     hw.send("shared_secret", kdf(hw, key, hash_h(hw, "c", c)))
 
 
-def decaps(hw: Machine, p: Parameters) -> None:
+def decaps(hw: KemMachine, p: Parameters) -> None:
     c = hw.receive("ciphertext", p.ciphertext_bytes)
     sk, pk, h, z = hw.receive("secret_key", p.dk_bytes).split(384 * p.k, p.ek_bytes, 32, 32)
     c_hash = hash_h(hw, "c", c)
@@ -37,23 +37,21 @@ def decaps(hw: Machine, p: Parameters) -> None:
     hw.send("shared_secret", kdf(hw, chosen, c_hash))
 
 
-def pke_keygen(hw: Machine, p: Parameters) -> None:
+def pke_keygen(hw: KemMachine, p: Parameters) -> None:
     pk, sk = ml_kem.pke_keygen(hw, p, *hash_g(hw, "d", hw.receive("randomness", 32)))
     hw.send("secret_key", sk)
     hw.send("public_key", pk)
 
 
-def encrypt(hw: Machine, p: Parameters) -> None:
+def encrypt(hw: KemMachine, p: Parameters) -> None:
     r = hw.receive("randomness", 32)
     m = hw.receive("message", 32)
     hw.send("ciphertext", ml_kem.pke_encrypt(hw, p, hw.receive("public_key", p.ek_bytes), m, r))
 
 
-def decrypt(hw: Machine, p: Parameters) -> None:
+def decrypt(hw: KemMachine, p: Parameters) -> None:
     c = hw.receive("ciphertext", p.ciphertext_bytes)
     hw.send("message", ml_kem.pke_decrypt(hw, p, hw.receive("secret_key", 384 * p.k), c))
 
 
-SCHEMES = ml_kem.levels(
-    "kyber", 4, {f.__name__: f for f in (keygen, encaps, decaps, pke_keygen, encrypt, decrypt)}
-)
+SCHEMES = ml_kem.levels("kyber", 4, keygen, encaps, decaps, pke_keygen, encrypt, decrypt)

@@ -5,12 +5,16 @@ job. A unit runs its jobs in the order in which they were recorded, and all unit
 """
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from enum import Enum
-from typing import Protocol
+from typing import Generic, Protocol, TypeVar
 
 from ringsmith.errors import CompileError
 from ringsmith.protocol import WORD_BYTES
+
+M = TypeVar("M", bound="Machine")
+P = TypeVar("P")
 
 
 class Hash(Enum):
@@ -52,6 +56,10 @@ class Bytes:
         return parts
 
 
+def padded(size: int) -> int:
+    return size + -size % WORD_BYTES
+
+
 def join(parts: Sequence[Bytes]) -> Bytes:
     return sum(parts, Bytes())
 
@@ -79,43 +87,47 @@ class Sum:
 
 
 class Machine(Protocol):
-    """The steps on offer. ``name`` labels a job in the generated programs."""
+    """The steps that every datapath has. ``name`` labels a job in the generated programs."""
 
     def receive(self, name: str, size: int) -> Bytes:
-        """The next field of the command."""
+        """The next field of the command, with its padding."""
 
-    def send(self, name: str, value: Bytes, **parts: Bytes) -> None:
-        """The next field of the response; ``parts`` names runs within it."""
+    def send(self, name: str, value: Bytes, size: int | None = None, **parts: Bytes) -> None:
+        """The next field of the response: ``size`` bytes and padding. ``parts`` are runs in it."""
 
     def hash(self, name: str, function: Hash, data: Bytes, size: int, suffix: bytes = b"") -> Bytes:
         """``size`` bytes of ``function(data + suffix)``."""
 
     def require_equal(self, name: str, a: Bytes, b: Bytes) -> None:
-        """Refuse the key unless ``a == b``."""
+        """Fail the command unless ``a == b``."""
+
+    def sample_ntt(self, name: str, seed: Bytes, suffix: bytes) -> Poly:
+        """FIPS 203, Algorithm 7, or FIPS 204, Algorithm 30, on a public seed."""
+
+    def ntt(self, poly: Poly) -> Poly:
+        """FIPS 203, Algorithm 9, or FIPS 204, Algorithm 41."""
+
+    def intt(self, poly: Poly) -> Poly:
+        """FIPS 203, Algorithm 10, or FIPS 204, Algorithm 42."""
+
+    def dot(self, streamed: Sequence[Poly], kept: Sequence[Poly]) -> Poly:
+        """The sum of products in the NTT domain. ``kept`` may be used again; ``streamed`` not."""
+
+
+class KemMachine(Machine, Protocol):
+    """The further steps of FIPS 203."""
 
     def select(self, name: str, a: Bytes, b: Bytes, *, equal: Bytes, otherwise: Bytes) -> Bytes:
         """``equal if a == b else otherwise``, in constant time. Once a command."""
 
-    def sample_ntt(self, name: str, seed: Bytes, suffix: bytes) -> Poly:
-        """FIPS 203, Algorithm 7, on a public seed."""
-
     def sample_cbd(self, name: str, data: Bytes, message: Bytes | None = None) -> Poly:
-        """FIPS 203, Algorithm 8, on 64 eta bytes; plus Decompress_1 of ``message``, if given."""
+        """Algorithm 8, on 64 eta bytes; plus Decompress_1 of ``message``, if given."""
 
     def decode(self, name: str, data: Bytes, *, check: bool = False) -> Poly:
         """ByteDecode_12. With ``check``, refuse the key if a value was not reduced."""
 
     def decompress(self, name: str, data: Bytes) -> Poly:
         """Decompress_d(ByteDecode_d(data)), on 32 d bytes."""
-
-    def ntt(self, poly: Poly) -> Poly:
-        """FIPS 203, Algorithm 9."""
-
-    def intt(self, poly: Poly) -> Poly:
-        """FIPS 203, Algorithm 10."""
-
-    def dot(self, streamed: Sequence[Poly], kept: Sequence[Poly]) -> Poly:
-        """The sum of products in the NTT domain. ``kept`` may be used again; ``streamed`` not."""
 
     def encode(self, name: str, value: Poly | Sum) -> Bytes:
         """ByteEncode_12."""
@@ -124,13 +136,59 @@ class Machine(Protocol):
         """ByteEncode_d(Compress_d(value))."""
 
 
+class DsaMachine(Machine, Protocol):
+    """The further steps of FIPS 204. Steps that round give their result already encoded."""
+
+    def hash_message(self, tr: Bytes) -> Bytes:
+        """mu = H(tr || M', 64) of the host's message, or the mu that the host gave."""
+
+    def attempts(self) -> AbstractContextManager[None]:
+        """Repeat the block until no step in it rejects."""
+
+    def keep(self, poly: Poly) -> Poly:
+        """Hold a transformed polynomial, so that every attempt can stream it into ``dot``."""
+
+    def sample_bounded(self, name: str, seed: Bytes, index: int) -> Bytes:
+        """BitPack(RejBoundedPoly(seed || index), eta, eta): Algorithms 31 and 17."""
+
+    def expand_mask(self, name: str, seed: Bytes, index: int, size: int) -> Bytes:
+        """H(seed || kappa + index, size): Algorithm 34, line 4. An attempt adds l to kappa."""
+
+    def sample_in_ball(self, seed: Bytes) -> Poly:
+        """Algorithm 29. Once an attempt."""
+
+    def unpack(self, name: str, data: Bytes, b: int, below: int | None = None) -> Poly:
+        """BitUnpack (Algorithm 19) with upper end b. Fail unless the norm is under ``below``."""
+
+    def unpack_t1(self, name: str, data: Bytes) -> Poly:
+        """-t1 * 2^d."""
+
+    def unpack_hints(self, data: Bytes) -> None:
+        """Algorithm 21, for ``use_hint``. Fail if the encoding is malformed."""
+
+    def power2round(self, row: int, t: Sum) -> tuple[Bytes, Bytes]:
+        """t1 and t0: Algorithm 35."""
+
+    def high_bits(self, row: int, w: Poly) -> Bytes:
+        """Algorithm 37. w is kept for ``make_hint``."""
+
+    def use_hint(self, row: int, w: Poly) -> Bytes:
+        """Algorithm 40."""
+
+    def response(self, index: int, z: Sum) -> Bytes:
+        """z; reject unless its norm is under gamma1 - beta."""
+
+    def make_hint(self, row: int, cs2: Poly, ct0: Poly) -> None:
+        """Algorithm 7, lines 21 to 28, for a row of w: the hints, and the bounds on r0, ct0, h."""
+
+    def pack_hints(self) -> Bytes:
+        """Algorithm 20, of the accepted attempt."""
+
+
 @dataclass(frozen=True)
-class Scheme:
-    """A parameter set: its ring, its code on the wire, and a description of each operation."""
+class Scheme(Generic[M, P]):
+    """A parameter set: its code on the wire, and a description of each operation."""
 
     code: int
-    q: int
-    n: int
-    zeta: int
-    rank: int
-    operations: Mapping[str, Callable[[Machine], None]]
+    parameters: P
+    operations: Mapping[str, Callable[[M, P], None]]

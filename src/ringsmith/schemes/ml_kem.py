@@ -4,11 +4,10 @@ Steps that do not depend on each other are in the order that suits the hardware,
 works through its jobs in turn; a comment marks each such departure.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
-from ringsmith.schemes.language import Bytes, Hash, Machine, Scheme, join
+from ringsmith.schemes.language import Bytes, Hash, KemMachine, Scheme, join
 
 Q = 3329
 N = 256
@@ -48,26 +47,26 @@ LEVELS = {
 # ---- Section 4.1: the hash functions.
 
 
-def prf(hw: Machine, eta: int, s: Bytes, b: int) -> Bytes:
+def prf(hw: KemMachine, eta: int, s: Bytes, b: int) -> Bytes:
     return hw.hash(f"PRF({b})", Hash.SHAKE256, s, 64 * eta, bytes([b]))
 
 
-def hash_h(hw: Machine, name: str, s: Bytes) -> Bytes:
+def hash_h(hw: KemMachine, name: str, s: Bytes) -> Bytes:
     return hw.hash(f"H({name})", Hash.SHA3_256, s, 32)
 
 
-def hash_j(hw: Machine, name: str, s: Bytes) -> Bytes:
+def hash_j(hw: KemMachine, name: str, s: Bytes) -> Bytes:
     return hw.hash(f"J({name})", Hash.SHAKE256, s, 32)
 
 
-def hash_g(hw: Machine, name: str, c: Bytes, suffix: bytes = b"") -> list[Bytes]:
+def hash_g(hw: KemMachine, name: str, c: Bytes, suffix: bytes = b"") -> list[Bytes]:
     return hw.hash(f"G({name})", Hash.SHA3_512, c, 64, suffix).split(32, 32)
 
 
 # ---- Section 5: K-PKE.
 
 
-def pke_keygen(hw: Machine, p: Parameters, rho: Bytes, sigma: Bytes) -> tuple[Bytes, Bytes]:
+def pke_keygen(hw: KemMachine, p: Parameters, rho: Bytes, sigma: Bytes) -> tuple[Bytes, Bytes]:
     """Algorithm 13, from line 2. The noise comes before the matrix, which is used as it is made."""
     k = p.k
     s = [hw.sample_cbd(f"s[{i}]", prf(hw, p.eta1, sigma, i)) for i in range(k)]  # 8-11
@@ -83,7 +82,7 @@ def pke_keygen(hw: Machine, p: Parameters, rho: Bytes, sigma: Bytes) -> tuple[By
 
 
 def pke_encrypt(
-    hw: Machine, p: Parameters, ek: Bytes, m: Bytes, r: Bytes, *, check: bool = False
+    hw: KemMachine, p: Parameters, ek: Bytes, m: Bytes, r: Bytes, *, check: bool = False
 ) -> Bytes:
     """Algorithm 14; ``check`` is the modulus check of 7.2. v comes before u: it needs no matrix."""
     k = p.k
@@ -101,7 +100,7 @@ def pke_encrypt(
     return join(c1) + c2  # 24
 
 
-def pke_decrypt(hw: Machine, p: Parameters, dk: Bytes, c: Bytes) -> Bytes:
+def pke_decrypt(hw: KemMachine, p: Parameters, dk: Bytes, c: Bytes) -> Bytes:
     """Algorithm 15."""
     *c1, c2 = c.split(*[32 * p.du] * p.k, 32 * p.dv)  # 1, 2
     u_hat = [hw.ntt(hw.decompress(f"u'[{i}]", part)) for i, part in enumerate(c1)]  # 3
@@ -113,7 +112,7 @@ def pke_decrypt(hw: Machine, p: Parameters, dk: Bytes, c: Bytes) -> Bytes:
 # ---- Sections 6 and 7: the KEM.
 
 
-def keygen(hw: Machine, p: Parameters) -> None:
+def keygen(hw: KemMachine, p: Parameters) -> None:
     """Algorithm 16."""
     d, z = hw.receive("randomness", 64).split(32, 32)
     rho, sigma = hash_g(hw, "d || k", d, bytes([p.k]))  # Algorithm 13, line 1
@@ -121,7 +120,7 @@ def keygen(hw: Machine, p: Parameters) -> None:
     hw.send("secret_key", dk_pke + ek + hash_h(hw, "ek", ek) + z, public_key=ek)  # 3
 
 
-def encaps(hw: Machine, p: Parameters) -> None:
+def encaps(hw: KemMachine, p: Parameters) -> None:
     """Algorithm 17, with the input check of 7.2."""
     ek = hw.receive("public_key", p.ek_bytes)
     m = hw.receive("randomness", 32)
@@ -130,7 +129,7 @@ def encaps(hw: Machine, p: Parameters) -> None:
     hw.send("shared_secret", key)
 
 
-def decaps(hw: Machine, p: Parameters) -> None:
+def decaps(hw: KemMachine, p: Parameters) -> None:
     """Algorithm 18, with the input check of 7.3. J comes last, when the sponge is free."""
     c = hw.receive("ciphertext", p.ciphertext_bytes)
     dk_pke, ek, h, z = hw.receive("secret_key", p.dk_bytes).split(384 * p.k, p.ek_bytes, 32, 32)
@@ -143,15 +142,13 @@ def decaps(hw: Machine, p: Parameters) -> None:
 
 
 def levels(
-    name: str, first_code: int, operations: Mapping[str, Callable[..., None]]
-) -> dict[str, Scheme]:
+    name: str, first_code: int, *operations: Callable[[KemMachine, Parameters], None]
+) -> dict[str, Scheme[KemMachine, Parameters]]:
     """Return the three parameter sets, by name, with these operations."""
     return {
-        f"{name}-{level}": Scheme(
-            code, Q, N, ZETA, p.k, {op: partial(run, p=p) for op, run in operations.items()}
-        )
+        f"{name}-{level}": Scheme(code, p, {run.__name__: run for run in operations})
         for code, (level, p) in enumerate(LEVELS.items(), start=first_code)
     }
 
 
-SCHEMES = levels("ml-kem", 1, {"keygen": keygen, "encaps": encaps, "decaps": decaps})
+SCHEMES = levels("ml-kem", 1, keygen, encaps, decaps)

@@ -2,17 +2,21 @@
 //
 // The datapath of ML-KEM and Kyber: shared units, wired. docs/architecture.md has the diagram.
 // rst_i is high except while a command runs; wipe_i comes from rs_wiper.
-module rs_kem
+module rs_datapath
   import rs_job_pkg::*;
+  import rs_protocol_pkg::*;
   import rs_params_pkg::*;
 (
   input  logic       clk_i,
   input  logic       rst_i,
   input  logic       wipe_i,
   input  logic [2:0] program_i,
+  input  word_t      word_i,
   input  logic       field_valid_i,
-  input  word_t      field_i,
-  output logic       bad_key_o,
+  input  message_t   message_i,
+  output logic       stall_o,
+  output logic       fault_o,
+  output status_e    fault_status_o,
   output logic       payload_valid_o,
   input  logic       payload_ready_i,
   output word_t      payload_o,
@@ -20,6 +24,7 @@ module rs_kem
 );
   localparam int unsigned Beats     = N / Lanes;
   localparam int unsigned BeatWidth = Lanes * $clog2(Q);
+  localparam int unsigned Wide      = MacRate > Lanes ? MacRate : Lanes;
 
   rs_kem_pkg::jobs_t jobs;
   rs_kem_pkg::done_t done;
@@ -37,13 +42,15 @@ module rs_kem
   logic        bad_residue, bad_hash;
 
   assign write_valid[FromHost] = field_valid_i;
-  assign bad_key_o             = bad_residue || bad_hash;
+  assign stall_o               = 1'b0;
+  assign fault_o               = bad_residue || bad_hash;
+  assign fault_status_o        = StatusInvalidKey;
 
   rs_memory #(.Depth(StoreWords), .Ports(ReadPorts), .Programs(Programs), .Bases(Bases)) u_memory (
     .clk_i, .rst_i, .wipe_i, .program_i,
     .write_valid_i(write_valid),
     .write_ready_o(write_ready),
-    .write_data_i ({payload_o, packed_word, digest, field_i}),
+    .write_data_i ({payload_o, packed_word, digest, word_i}),
     .flush_i      ({1'b0, replay, 1'b0}),
     .jobs_i       ({jobs.word_read, jobs.hash_read, jobs.unpack_read}),
     .done_o       ({done.word_read, done.hash_read, done.unpack_read}),
@@ -61,14 +68,16 @@ module rs_kem
     .in_last_i    (read_last[2]),
     .send_valid_o (payload_valid_o),
     .send_ready_i (payload_ready_i),
-    .store_valid_o(write_valid[FromWord]),
-    .store_ready_i(write_ready[FromWord]),
+    .pass_valid_o (write_valid[FromWord]),
+    .pass_ready_i (write_ready[FromWord]),
     .out_data_o   (payload_o)
   );
 
-  // The host is never refused, and the unpacker counts its own words.
-  logic unused;
-  assign unused = write_ready[FromHost] || read_last[0];
+  // The host is never refused, the unpacker counts its own words, and there are no messages,
+  // further samplers or kept operands.
+  logic [1:0] unused_samplers;
+  logic       unused, unused_message, unused_recall;
+  assign unused = write_ready[FromHost] || read_last[0] || message_i != '0;
 
   // ---- Hashing and sampling.
   logic [BeatWidth-1:0] sampled;
@@ -77,22 +86,27 @@ module rs_kem
 
   rs_hash_unit #(.Buffers(SpongeBuffers)) u_sponge (
     .clk_i, .rst_i, .wipe_i, .job_i(jobs.hash), .done_o(done.hash), .busy_o(busy_o[0]),
-    .digest_valid_i (jobs.digest.valid),
-    .to_sampler_i   (jobs.digest.to_sampler),
-    .digest_done_o  (done.digest),
-    .replay_o       (replay),
-    .in_valid_i     (read_valid[1]),
-    .in_ready_o     (read_ready[1]),
-    .in_data_i      (read_data[1]),
-    .in_last_i      (read_last[1]),
-    .store_valid_o  (write_valid[FromHash]),
-    .store_ready_i  (write_ready[FromHash]),
-    .sampler_valid_o(xof_valid),
-    .sampler_ready_i(xof_ready),
-    .out_data_o     (digest),
-    .out_last_o     (xof_last),
-    .enough_i       (enough),
-    .starved_i      (starved)
+    .counter_i       ('0),
+    .ports_i         (jobs.digest.ports),
+    .digest_message_i(jobs.digest.message),
+    .digest_done_o   (done.digest),
+    .replay_o        (replay),
+    .in_valid_i      (read_valid[1]),
+    .in_ready_o      (read_ready[1]),
+    .in_data_i       (read_data[1]),
+    .in_last_i       (read_last[1]),
+    .digest_given_i  (1'b0),
+    .message_valid_i (1'b0),
+    .message_ready_o (unused_message),
+    .message_data_i  ('0),
+    .message_last_i  (1'b0),
+    .message_bytes_i ('0),
+    .out_valid_o     ({unused_samplers, xof_valid, write_valid[FromHash]}),
+    .out_ready_i     ({2'b00, xof_ready, write_ready[FromHash]}),
+    .out_data_o      (digest),
+    .out_last_o      (xof_last),
+    .enough_i        (enough),
+    .starved_i       (starved)
   );
 
   rs_uniform_sampler #(.Q(Q), .N(N), .Lanes(Lanes), .Candidates(Candidates)) u_sampler (
@@ -103,7 +117,8 @@ module rs_kem
   );
 
   // ---- Polynomials. A name a_b is the handshake from unit a to unit b.
-  logic [BeatWidth-1:0] unpacked, merged, operand, ntt_in, transformed, sum, addend;
+  logic [BeatWidth-1:0] unpacked, merged, ntt_in, transformed, sum, addend;
+  logic [Wide*$clog2(Q)-1:0] operand;
   logic unpacked_valid, unpacked_ready, merged_valid, merged_ready, operand_valid, operand_ready;
   logic ntt_in_valid, ntt_in_ready, transformed_valid, transformed_ready, sum_valid, sum_ready;
   logic addend_valid, addend_ready;
@@ -135,8 +150,8 @@ module rs_kem
   );
 
   rs_ntt_unit #(
-    .Q(Q), .N(N), .Lanes(Lanes), .Butterflies(Butterflies), .Reduction(Reduction),
-    .Twiddles(Twiddles)
+    .Q(Q), .N(N), .Layers($clog2(N) - 1), .Lanes(Lanes), .Butterflies(Butterflies),
+    .Reduction(Reduction), .Twiddles(Twiddles)
   ) u_ntt (
     .clk_i, .rst_i, .wipe_i, .job_i(jobs.ntt), .done_o(done.ntt), .busy_o(busy_o[3]),
     .in_valid_i (ntt_in_valid),      .in_ready_o (ntt_in_ready),      .in_data_i (ntt_in),
@@ -160,14 +175,14 @@ module rs_kem
   );
 
   // Holds the key, and lets the matrix run ahead of the transforms that it waits for.
-  rs_fifo #(.Width(BeatWidth), .Depth(OperandBeats)) u_operands (
-    .clk_i, .rst_i, .wipe_i,
-    .room_o     (merged_ready),  .push_i(merged_valid && merged_ready), .push_data_i(merged),
-    .out_valid_o(operand_valid), .out_ready_i(operand_ready),           .out_data_o (operand)
+  rs_operands #(.InWidth(BeatWidth), .OutWidth($bits(operand)), .Depth(OperandBeats)) u_operands (
+    .clk_i, .rst_i, .wipe_i, .rewind_i(1'b0), .job_i('0), .done_o(unused_recall),
+    .in_valid_i (merged_valid),  .in_ready_o (merged_ready),  .in_data_i (merged),
+    .out_valid_o(operand_valid), .out_ready_i(operand_ready), .out_data_o(operand)
   );
 
   rs_mac #(
-    .Q(Q), .N(N), .Lanes(Lanes), .Cycles(MacCycles), .Slots(VectorSlots), .Gammas(Gammas)
+    .Q(Q), .N(N), .Lanes(Lanes), .Rate(MacRate), .Slots(VectorSlots), .Gammas(Gammas)
   ) u_mac (
     .clk_i, .rst_i, .wipe_i, .job_i(jobs.mac), .done_o(done.mac), .busy_o(busy_o[4]),
     .vector_push_i(ntt_mac_valid && transformed_ready),

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Holds the polynomials that rs_mac will stream, OutWidth bits a beat. It is a FIFO of Depth beats;
+// or, if Kept, a store in which the n-th polynomial written stays in slot n for jobs to recall. A
+// recall follows one beat behind the writer, and rewind_i stops it without losing the slots.
+//
+// Latency: 2 cycles. in_data_i must be zero during the wipe, which takes Depth cycles.
+module rs_operands
+  import rs_job_pkg::*;
+#(
+  parameter int unsigned InWidth  = 48,
+  parameter int unsigned OutWidth = 48,
+  parameter int unsigned Beats    = 64,  // of a polynomial, at the output
+  parameter int unsigned Depth    = 256,
+  parameter bit          Kept     = 1'b0
+) (
+  input  logic                clk_i,
+  input  logic                rst_i,
+  input  logic                wipe_i,
+  input  logic                rewind_i,
+  input  recall_job_t         job_i,
+  output logic                done_o,
+  input  logic                in_valid_i,
+  output logic                in_ready_o,
+  input  logic [InWidth-1:0]  in_data_i,
+  output logic                out_valid_o,
+  input  logic                out_ready_i,
+  output logic [OutWidth-1:0] out_data_o
+);
+  logic [OutWidth-1:0] wide;
+  logic                valid, room;
+
+  rs_resize #(.InWidth(InWidth), .OutWidth(OutWidth)) u_widen (
+    .clk_i, .rst_i, .in_valid_i, .in_ready_o, .in_data_i,
+    .out_valid_o(valid),
+    .out_ready_i(room),
+    .out_data_o (wide)
+  );
+
+  if (!Kept) begin : gen_fifo
+    logic unused;
+
+    assign unused = rewind_i || job_i != '0;
+    assign done_o = 1'b0;
+
+    rs_fifo #(.Width(OutWidth), .Depth(Depth)) u_fifo (
+      .clk_i, .rst_i, .wipe_i, .out_valid_o, .out_ready_i, .out_data_o,
+      .room_o     (room),
+      .push_i     (valid && room),
+      .push_data_i(wide)
+    );
+  end else begin : gen_kept
+    localparam int unsigned BeatBits  = $clog2(Beats);
+    localparam int unsigned AddrWidth = $clog2(Depth);
+
+    logic [AddrWidth:0]  head_q, wanted;
+    logic [BeatBits-1:0] beat_q;
+    logic                free, read;
+
+    assign room   = 1'b1;
+    assign wanted = (AddrWidth + 1)'({job_i.slot, beat_q});
+    assign free   = !out_valid_o || out_ready_i;
+    assign read   = job_i.valid && wanted < head_q && free;
+    assign done_o = read && beat_q == '1;
+
+    rs_ram #(.Width(OutWidth), .Depth(Depth)) u_ram (
+      .clk_i,
+      .write_i     (valid || wipe_i),
+      .write_addr_i(head_q[AddrWidth-1:0]),
+      .write_data_i(wide),
+      .read_i      (free),
+      .read_addr_i (wanted[AddrWidth-1:0]),
+      .read_data_o (out_data_o)
+    );
+
+    always_ff @(posedge clk_i) begin
+      if (valid || wipe_i) head_q <= head_q + 1'b1;
+      if (read) beat_q <= beat_q + 1'b1;
+      if (free) out_valid_o <= read;
+      if (rst_i || rewind_i) {beat_q, out_valid_o} <= '0;
+      if (rst_i && !wipe_i) head_q <= '0;
+    end
+  end
+endmodule

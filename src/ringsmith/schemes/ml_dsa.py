@@ -1,0 +1,170 @@
+"""ML-DSA (FIPS 204). Names and line numbers are the standard's.
+
+Steps that do not depend on each other are in the order that suits the hardware, since each unit
+works through its jobs in turn; a comment marks each such departure.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from ringsmith.schemes.language import Bytes, DsaMachine, Hash, Poly, Scheme, join, padded
+
+Q = 8380417
+N = 256
+D = 13
+
+
+@dataclass(frozen=True)
+class Parameters:
+    """Table 1, and the sizes that follow from it. ``ell`` is the standard's l."""
+
+    k: int
+    ell: int
+    eta: int
+    tau: int
+    gamma1: int
+    gamma2: int
+    omega: int
+    challenge_bytes: int  # lambda / 4
+    tr_bytes: int = 64
+    # Round 3 hashes neither k and l into the seed, nor rnd into the mask.
+    final: bool = True
+
+    @property
+    def beta(self) -> int:
+        return self.tau * self.eta
+
+    @property
+    def s_bytes(self) -> int:
+        return 32 * (2 * self.eta).bit_length()
+
+    @property
+    def z_bytes(self) -> int:
+        return 32 * self.gamma1.bit_length()
+
+    @property
+    def signature_bytes(self) -> int:
+        return self.challenge_bytes + self.ell * self.z_bytes + self.omega + self.k
+
+
+LEVELS = {
+    44: Parameters(4, 4, 2, 39, 2**17, (Q - 1) // 88, 80, 32),
+    65: Parameters(6, 5, 4, 49, 2**19, (Q - 1) // 32, 55, 48),
+    87: Parameters(8, 7, 2, 60, 2**19, (Q - 1) // 32, 75, 64),
+}
+T1_BYTES = 32 * ((Q - 1).bit_length() - D)
+T0_BYTES = 32 * D
+
+
+def hash_h(hw: DsaMachine, name: str, data: Bytes, size: int, suffix: bytes = b"") -> Bytes:
+    return hw.hash(name, Hash.SHAKE256, data, size, suffix)
+
+
+def matrix_entry(hw: DsaMachine, rho: Bytes, r: int, s: int) -> Poly:
+    """Algorithm 32."""
+    return hw.sample_ntt(f"A[{r}][{s}]", rho, bytes([s, r]))
+
+
+def keygen(hw: DsaMachine, p: Parameters) -> None:
+    """Algorithm 6. Secrets are sampled between entries of the matrix, so neither sampler waits."""
+    xi = hw.receive("randomness", 32)
+    seeds = hash_h(hw, "seeds", xi, 128, bytes([p.k, p.ell]) if p.final else b"")  # 1
+    rho, rho_prime, key = seeds.split(32, 64, 32)
+    s1, s1_hat, s2, t1, t0 = [], [], [], [], []
+    for r in range(p.k):
+        row = []
+        for s in range(p.ell):
+            if r == 0:
+                s1.append(hw.sample_bounded(f"s1[{s}]", rho_prime, s))  # 4
+                s1_hat.append(hw.ntt(hw.unpack(f"s1[{s}]", s1[s], p.eta)))
+            if s == p.ell - 1:
+                s2.append(hw.sample_bounded(f"s2[{r}]", rho_prime, p.ell + r))  # 4
+            row.append(matrix_entry(hw, rho, r, s))  # 3
+        t = hw.intt(hw.dot(row, s1_hat)) + hw.unpack(f"s2[{r}]", s2[r], p.eta)  # 5
+        high, low = hw.power2round(r, t)  # 6
+        t1.append(high)
+        t0.append(low)
+    pk = rho + join(t1)  # 8
+    tr = hash_h(hw, "tr", pk, p.tr_bytes)  # 9
+    hw.send("public_key", pk)
+    hw.send("secret_key", rho + key + tr + join(s1 + s2 + t0))  # 10
+
+
+def sign(hw: DsaMachine, p: Parameters) -> None:
+    """Algorithm 7. A key whose s1 or s2 is out of range is refused."""
+    k, ell = p.k, p.ell
+    sizes = [32, 32, p.tr_bytes] + [p.s_bytes] * (ell + k) + [T0_BYTES] * k
+    rho, key, tr, *encoded = hw.receive("secret_key", sum(sizes)).split(*sizes)  # 1
+    rnd = hw.receive("randomness", 32) if p.final else Bytes()
+
+    def transform(i: int) -> Poly:
+        if i < ell + k:
+            name = f"s1[{i}]" if i < ell else f"s2[{i - ell}]"
+            return hw.ntt(hw.unpack(name, encoded[i], p.eta, below=p.eta + 1))
+        return hw.ntt(hw.unpack(f"t0[{i - ell - k}]", encoded[i], 2 ** (D - 1)))
+
+    # 2-5: each of the last entries of the matrix shares its time with one transform of the key.
+    a_hat, secrets = [], []
+    for n in range(k * ell):
+        a_hat.append(hw.keep(matrix_entry(hw, rho, *divmod(n, ell))))
+        if (i := n + len(encoded) - k * ell) >= 0:
+            secrets.append(hw.keep(transform(i)))
+    s1_hat, s2_hat, t0_hat = secrets[:ell], secrets[ell:-k], secrets[-k:]
+    mu = hw.hash_message(tr)  # 6
+    mask_seed = hash_h(hw, "rho''", key + rnd + mu, 64)  # 7
+
+    with hw.attempts():  # 8-10, 31
+        y = [hw.expand_mask(f"y[{s}]", mask_seed, s, p.z_bytes) for s in range(ell)]  # 11
+        y_hat = [hw.ntt(hw.unpack(f"y[{s}]", y[s], p.gamma1)) for s in range(ell)]
+        w1 = [
+            hw.high_bits(r, hw.intt(hw.dot(a_hat[r * ell : (r + 1) * ell], y_hat)))  # 12, 13
+            for r in range(k)
+        ]
+        c_tilde = hash_h(hw, "c~", mu + join(w1), p.challenge_bytes)  # 15
+        c_hat = [hw.ntt(hw.sample_in_ball(c_tilde))]  # 16, 17
+        z = []
+        # Encoding z takes twice as long as a transform, so the hints go in between.
+        for i in range(k):
+            if i < ell:
+                cs1 = hw.intt(hw.dot([s1_hat[i]], c_hat))  # 18
+                z.append(hw.response(i, hw.unpack(f"y[{i}]", y[i], p.gamma1) + cs1))  # 20, 23
+            cs2 = hw.intt(hw.dot([s2_hat[i]], c_hat))  # 19
+            ct0 = hw.intt(hw.dot([t0_hat[i]], c_hat))  # 25
+            hw.make_hint(i, cs2, ct0)  # 21-28
+    hw.send("signature", c_tilde + join(z) + hw.pack_hints(), p.signature_bytes)  # 33
+
+
+def verify(hw: DsaMachine, p: Parameters) -> None:
+    """Algorithm 8. A valid signature is answered with the recomputed c~, never with a bare flag."""
+    k, ell = p.k, p.ell
+    pk = hw.receive("public_key", 32 + k * T1_BYTES)
+    rho, *t1 = pk.split(32, *[T1_BYTES] * k)  # 1
+    signature = hw.receive("signature", p.signature_bytes)
+    c_tilde, *z, h = signature.split(p.challenge_bytes, *[p.z_bytes] * ell, padded(p.omega + k))
+    hw.unpack_hints(h)  # 2-4
+    tr = hash_h(hw, "tr", pk, p.tr_bytes)  # 6
+    c = hw.sample_in_ball(c_tilde)  # 8
+    # c leads, since it holds the sponge up until the NTT has taken it.
+    c_hat = hw.ntt(c)
+    z_hat = [
+        hw.ntt(hw.unpack(f"z[{s}]", z[s], p.gamma1, below=p.gamma1 - p.beta))  # 13
+        for s in range(ell)
+    ]
+    w1 = []
+    for r in range(k):
+        row = [matrix_entry(hw, rho, r, s) for s in range(ell)]  # 5
+        row.append(hw.ntt(hw.unpack_t1(f"t1[{r}]", t1[r])))
+        w1.append(hw.use_hint(r, hw.intt(hw.dot(row, [*z_hat, c_hat]))))  # 9, 10
+    mu = hw.hash_message(tr)  # 7, last because the message is
+    again = hash_h(hw, "c~'", mu + join(w1), p.challenge_bytes)  # 12
+    hw.require_equal("c~ == c~'", c_tilde, again)  # 13
+    hw.send("commitment_hash", again)
+
+
+OPERATIONS: Mapping[str, Callable[[DsaMachine, Parameters], None]] = {
+    run.__name__: run for run in (keygen, sign, verify)
+}
+SCHEMES = {
+    f"ml-dsa-{level}": Scheme(code, p, OPERATIONS)
+    for code, (level, p) in enumerate(LEVELS.items(), start=7)
+}
