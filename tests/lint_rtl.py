@@ -14,17 +14,19 @@ from ringsmith.flow import export
 
 def configurations() -> Iterator[Config]:
     """Every scheme, and for each family every choice of an option and every operation, alone."""
+    yield catalog.configure("ml-dsa-87", profile="compact", operations="verify")
     varied = set()
     for family in catalog.FAMILIES:
         yield from map(catalog.configure, family.schemes)
         changes = [(option.name, choice) for option in family.options for choice in option.choices]
         changes += [("operations", operation) for operation in family.operations]
         for name, value in changes:
-            if (name, value) in varied:  # families that share an option share its RTL
+            # Families that share their options share their RTL.
+            if (choice := (family.options, name, value)) in varied:
                 continue
             try:
                 yield catalog.configure(family.schemes[0], **{name: value})
-                varied.add((name, value))
+                varied.add(choice)
             except ConfigError:  # a choice that needs another to go with it
                 continue
 

@@ -4,6 +4,7 @@ The names in ``__all__`` are the public interface; the submodules may change in 
 """
 
 from ringsmith.errors import (
+    AttemptCapError,
     ConfigError,
     InputError,
     InvalidKeyError,
@@ -16,6 +17,7 @@ from ringsmith.sim import simulate
 __version__ = "0.1.0"
 
 __all__ = [
+    "AttemptCapError",
     "ConfigError",
     "InputError",
     "InvalidKeyError",

@@ -17,6 +17,10 @@ class InvalidKeyError(InputError):
     """A key that fails the checks of its standard."""
 
 
+class AttemptCapError(RingsmithError):
+    """Signing gave up after the most attempts that the core makes."""
+
+
 class CompileError(RingsmithError):
     """A scheme description that the datapath cannot run."""
 

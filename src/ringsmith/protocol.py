@@ -48,6 +48,10 @@ class Form(IntEnum):
     INTERNAL = 2
     EXTERNAL_MU = 3
 
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", "-")
+
 
 # A layout lists (field, bits) from bit 0 upwards, and fills one word.
 Layout = tuple[tuple[str, int], ...]

@@ -13,7 +13,8 @@ from ringsmith.errors import RingsmithError, SimulationError
 
 _app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for _command in (
-    *(info.list_, checks.run, keys.keygen, keys.encaps, keys.decaps, checks.kat, checks.bench_),
+    *(info.list_, checks.run, keys.keygen, keys.encaps, keys.decaps, keys.sign, keys.verify),
+    *(checks.kat, checks.bench_),
     *(hardware.synth, hardware.export_, hardware.regress, info.tools),
 ):
     _app.command(_command.__name__.rstrip("_"))(_command)

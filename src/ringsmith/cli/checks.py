@@ -12,7 +12,8 @@ import typer
 
 from ringsmith.cli import common
 from ringsmith.design import Design
-from ringsmith.formats import vectors
+from ringsmith.errors import InputError
+from ringsmith.formats import cctv, vectors
 from ringsmith.measure import bench, published, timeline
 from ringsmith.measure import kat as known_answers
 from ringsmith.sim.model import Settings
@@ -20,6 +21,7 @@ from ringsmith.sim.model import Settings
 Vcd = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a waveform.")]
 
 _FAILURES_SHOWN = 20
+_RUNS = f"{bench.DEFAULT_RUNS}; {bench.SIGNING_RUNS} for a core that signs; 1 with --vcd"
 
 
 def run(
@@ -37,6 +39,9 @@ def run(
     common.print_title(design)
     rows = [[t.method, t.cycles, "ok" if t.agrees else "MISMATCH"] for t in trials]
     common.print_table([["operation", "cycles", f"against {bench.reference_name(design)}"], *rows])
+    for trial in trials:
+        if trial.attempts:
+            print(f"\nSigning attempts: {trial.attempts}. The number varies; bench gives the mean.")
     if not all(trial.agrees for trial in trials):
         raise typer.Exit(1)
     if not stall:
@@ -51,7 +56,7 @@ def kat(
     stall: common.Stall = 0.0,
     as_json: common.Json = False,
 ) -> None:
-    """Run known-answer tests: ACVP JSON, NIST .rsp or CCTV text."""
+    """Run known-answer tests: ACVP JSON, NIST .rsp or CCTV files."""
     design = common.compile_design(scheme, profile, options)
     tally = known_answers.run(design, vectors.load(paths, design.config.scheme), Settings(stall))
     counts = {"passed": tally.passed, "failed": len(tally.failures), "skipped": tally.skips.total()}
@@ -75,7 +80,11 @@ def bench_(
     options: common.Set = None,
     runs: Annotated[
         int | None,
-        typer.Option(min=1, max=100_000, help=f"[default: {bench.DEFAULT_RUNS}; 1 with --vcd]"),
+        typer.Option(min=1, max=100_000, help=f"[default: {_RUNS}]"),
+    ] = None,
+    messages: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Sign these instead: a CCTV ML-DSA benchmark file."),
     ] = None,
     seed: Annotated[int, typer.Option(help="Of the inputs.")] = 0,
     draw: Annotated[bool, typer.Option("--timeline", help="Show when each unit is busy.")] = False,
@@ -84,8 +93,15 @@ def bench_(
 ) -> None:
     """Count the cycles of every operation, on seeded inputs and without stalls."""
     design = common.compile_design(scheme, profile, options)
-    runs = runs or (1 if vcd else bench.DEFAULT_RUNS)
-    trials = bench.run_trials(design, Settings(0.0, seed, vcd), runs, Random(seed))
+    settings = Settings(0.0, seed, vcd)
+    if messages is None:
+        runs = runs or (1 if vcd else bench.default_runs(design))
+        trials = bench.run_trials(design, settings, runs, Random(seed))
+    elif runs:
+        raise InputError("give --runs or --messages, not both")
+    else:
+        texts = cctv.read_messages(messages)
+        runs, trials = len(texts), bench.run_messages(design, settings, texts)
     summary = bench.summarize(design, trials)
     traced = {t.method: t for t in reversed(trials) if draw and t.activity}
     drawn = [traced[method] for method in summary["cycles"] if method in traced]
@@ -106,6 +122,8 @@ def bench_(
     common.print_table(
         [[f"cycles, {runs} runs", "mean", "min", "max", "command to command"], *rows]
     )
+    if attempts := summary.get("attempts"):
+        print("\nSigning attempts: mean {mean}, min {min}, max {max}".format_map(attempts))
     _print_published(
         design, {method: round(row["mean"]) for method, row in summary["cycles"].items()}
     )

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ringsmith import __version__, cache, catalog, protocol
-from ringsmith.design import Config, Design
+from ringsmith.design import Command, Config, Design
 from ringsmith.errors import ConfigError, InputError
 
 FORMAT_VERSION = 1
@@ -69,7 +69,7 @@ def plan(design: Design, name: str | None = None) -> dict[str, str]:
             "protocol_version": protocol.VERSION,
             "parameter_set": design.parameter_set,
             "largest_response": protocol.WORD_BYTES + max(c.response_bytes for c in commands),
-            "commands": {method: asdict(c) for method, c in design.commands.items()},
+            "commands": {method: _describe(c) for method, c in design.commands.items()},
         }
     return {
         **sources,
@@ -77,6 +77,11 @@ def plan(design: Design, name: str | None = None) -> dict[str, str]:
         "README.md": _readme(design, top),
         "files.f": "".join(f"{path}\n" for path in sources),
     }
+
+
+def _describe(command: Command) -> dict[str, Any]:
+    forms = {protocol.Form(code).label: int(code) for code in command.message_forms}
+    return asdict(command) | {"message_forms": forms}
 
 
 def export(design: Design, directory: Path, name: str | None = None) -> dict[str, Any]:
@@ -159,4 +164,13 @@ def _readme(design: Design, top: str) -> str:
                 for fields in (command.request, command.response)
             )
             lines.append(f"| `{method}` | {command.code} | {request} | {response} |")
+        if forms := sorted({form for c in design.commands.values() for form in c.message_forms}):
+            names = ", ".join(f"{form:d} {protocol.Form(form).label}" for form in forms)
+            lines += [
+                "",
+                "To sign or verify, follow the fields with the context, padded to whole words, and",
+                "the message. Header bits 39:32 give the context's length, bit 21 says that the",
+                "message goes on in another packet, and bits 19:18 give its form:",
+                f"{names}.",
+            ]
     return "\n".join(lines) + "\n"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from ringsmith.errors import InputError
 from ringsmith.formats.values import from_hex
@@ -12,9 +13,17 @@ class Step:
     """One command. An input that is left out does not matter, and is sent as zeros."""
 
     method: str
-    inputs: Mapping[str, bytes]
-    expected: Mapping[str, bytes] = field(default_factory=dict)
+    inputs: Mapping[str, Any]
+    expected: Mapping[str, Any] = field(default_factory=dict)
     refused: bool = False  # the key must fail its checks
+
+
+@dataclass(frozen=True)
+class Accumulation:
+    """CCTV's ``keygen_sign``: one digest over many public keys and signatures."""
+
+    rounds: int
+    digest: bytes
 
 
 @dataclass(frozen=True)
@@ -23,6 +32,7 @@ class Case:
     scheme: str  # as the file spells it
     steps: tuple[Step, ...] = ()
     skip: str = ""  # why the case cannot be run
+    accumulation: Accumulation | None = None  # in place of steps
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,14 @@ class Record:
             raise InputError(f"{self.place}: {name} is not whole bytes in hex")
         return value
 
+    def maybe_empty(self, name: str) -> bytes:
+        return b"" if self.values.get(name) == "" else self[name]
+
+    def flag(self, name: str) -> bool:
+        if not isinstance(value := self.values.get(name), bool):
+            raise InputError(f"{self.place}: {name} must be true or false")
+        return value
+
 
 def keygen_step(randomness: bytes, public_key: bytes, secret_key: bytes) -> Step:
     expected = {"public_key": public_key, "secret_key": secret_key}
@@ -58,3 +76,15 @@ def encaps_step(public_key: bytes, randomness: bytes, ciphertext: bytes, secret:
 def decaps_step(secret_key: bytes, ciphertext: bytes, secret: bytes) -> Step:
     inputs = {"secret_key": secret_key, "ciphertext": ciphertext}
     return Step("decaps", inputs, {"shared_secret": secret})
+
+
+def sign_step(secret_key: bytes, message: bytes, signature: bytes, **how: object) -> Step:
+    inputs = {"secret_key": secret_key, "message": message, **how}
+    return Step("sign", inputs, {"signature": signature})
+
+
+def verify_step(
+    public_key: bytes, message: bytes, signature: bytes, valid: bool = True, **how: object
+) -> Step:
+    inputs = {"public_key": public_key, "message": message, "signature": signature, **how}
+    return Step("verify", inputs, {"valid": valid})

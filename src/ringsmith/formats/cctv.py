@@ -1,17 +1,21 @@
-"""The ML-KEM text files of C2SP's CCTV collection. A key's size tells the parameter set."""
+"""Files of C2SP's CCTV collection: ML-KEM's text, and ML-DSA's digests and benchmark messages."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from ringsmith.errors import InputError
-from ringsmith.formats.cases import Case, Record, Step, decaps_step, encaps_step
-from ringsmith.formats.values import from_hex
+from ringsmith.formats import files
+from ringsmith.formats.cases import Accumulation, Case, Record, Step, decaps_step, encaps_step
+from ringsmith.formats.values import LIMIT, from_hex
 
 _BY_EK = {384 * k + 32: f"ML-KEM-{256 * k}" for k in (2, 3, 4)}
 _BY_DK = {768 * k + 96: f"ML-KEM-{256 * k}" for k in (2, 3, 4)}
 _USED = ("ek", "dk", "m", "c", "K", "KBar")
+_MOST_ROUNDS = 1000
 
 
 def read(text: str, file: str) -> Iterator[Case]:
+    """A key's size tells the parameter set."""
     numbered = enumerate(map(str.strip, text.splitlines()), start=1)
     lines = {number: line for number, line in numbered if line and not line.startswith("#")}
     if any("=" in line for line in lines.values()):
@@ -48,3 +52,25 @@ def _named_values(lines: dict[int, str], file: str) -> Case:
         spoiled = bytes(decryption_key_bytes) + dk[decryption_key_bytes:]
         steps.append(decaps_step(spoiled, record["c"], record["KBar"]))
     return Case(file, _BY_DK[len(dk)], tuple(steps))
+
+
+def read_accumulated(table: object, file: str) -> Iterator[Case]:
+    if not isinstance(table, dict) or not all(isinstance(row, dict) for row in table.values()):
+        raise InputError(f"{file}: keygen_sign must give each parameter set's digests by rounds")
+    for scheme, digests in table.items():
+        for rounds in digests:
+            place = f"{file}, {scheme[:20]}, {rounds[:20]} rounds"
+            if not (rounds.isdecimal() and len(rounds) < 20 and int(rounds)):
+                raise InputError(f"{place}: not a number of rounds")
+            if int(rounds) > _MOST_ROUNDS:
+                yield Case(place, scheme, skip=f"more than {_MOST_ROUNDS:,} rounds to simulate")
+            else:
+                digest = Record(place, digests)[rounds]
+                yield Case(place, scheme, accumulation=Accumulation(int(rounds), digest))
+
+
+def read_messages(path: Path) -> list[bytes]:
+    texts = files.parse_json(files.decode_text(files.read_bytes(path, LIMIT)), path)
+    if not (isinstance(texts, list) and texts and all(isinstance(text, str) for text in texts)):
+        raise InputError(f"{path} must be a JSON list of messages, each a string")
+    return [text.encode(errors="surrogatepass") for text in texts]

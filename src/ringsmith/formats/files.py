@@ -1,12 +1,14 @@
 """Reads files within a size limit, and writes them whole or not at all."""
 
 import codecs
+import json
 import os
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from ringsmith.errors import InputError
 
@@ -26,6 +28,11 @@ def _explained(verb: str, path: Path) -> Iterator[None]:
         raise InputError(f"cannot {verb} {path}: {error.strerror or error}") from error
 
 
+def open_binary(path: Path) -> BinaryIO:
+    with _explained("read", path):
+        return path.open("rb")
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     with _explained("read", path), path.open("rb") as file:
         data = file.read(limit + 1)
@@ -38,6 +45,13 @@ def decode_text(data: bytes) -> str:
     """Return text as editors and shells save it, PowerShell's UTF-16 included."""
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     return data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+
+
+def parse_json(text: str, path: Path) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}") from None
 
 
 def same_file(one: Path, other: Path) -> bool:

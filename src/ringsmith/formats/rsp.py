@@ -1,16 +1,24 @@
-"""NIST's .rsp files for key encapsulation: count, seed, pk, sk, ct and ss."""
+"""NIST's .rsp files: count, seed, pk and sk, then ct and ss for a KEM, or msg and sm."""
 
 import re
 from collections.abc import Iterator
 
 from ringsmith.errors import InputError
-from ringsmith.formats.cases import Case, Record, decaps_step, encaps_step, keygen_step
+from ringsmith.formats.cases import (
+    Case,
+    Record,
+    decaps_step,
+    encaps_step,
+    keygen_step,
+    sign_step,
+    verify_step,
+)
 from ringsmith.formats.drbg import SEED_BYTES, Drbg
 from ringsmith.options import fold
 
 # Start of a scheme's name -> the calls that its reference code makes to the random source, in
-# keygen and in encaps.
-_DRAWS = {"kyber": ((32, 32), (32,)), "mlkem": ((64,), (32,))}
+# keygen and then in encaps or sign.
+_DRAWS = {"kyber": ((32, 32), (32,)), "mlkem": ((64,), (32,)), "dilithium": ((32,), ())}
 
 
 def recognizes(text: str) -> bool:
@@ -30,12 +38,19 @@ def read(text: str, file: str, assumed_scheme: str) -> Iterator[Case]:
             raise InputError(f"{record.place}: seed must be {SEED_BYTES} bytes")
         source = Drbg(record["seed"])
         for_keygen, for_encaps = (b"".join(map(source.draw, calls)) for calls in draws)
-        steps = (
-            keygen_step(for_keygen, record["pk"], record["sk"]),
-            encaps_step(record["pk"], for_encaps, record["ct"], record["ss"]),
-            decaps_step(record["sk"], record["ct"], record["ss"]),
-        )
-        yield Case(record.place, scheme, steps)
+        public_key, secret_key = record["pk"], record["sk"]
+        steps = [keygen_step(for_keygen, public_key, secret_key)]
+        if fold(scheme).startswith("dilithium"):
+            message, signed = record.maybe_empty("msg"), record["sm"]
+            if not signed.endswith(message):
+                raise InputError(f"{record.place}: sm must be the signature and then msg")
+            signature = signed.removesuffix(message)
+            steps.append(sign_step(secret_key, message, signature))
+            steps.append(verify_step(public_key, message, signature))
+        else:
+            steps.append(encaps_step(public_key, for_encaps, record["ct"], record["ss"]))
+            steps.append(decaps_step(secret_key, record["ct"], record["ss"]))
+        yield Case(record.place, scheme, tuple(steps))
 
 
 def _records(text: str, file: str) -> list[Record]:

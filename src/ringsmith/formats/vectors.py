@@ -21,7 +21,10 @@ def load(paths: Sequence[Path], assumed_scheme: str) -> list[Case]:
         if not text.strip():
             raise InputError(f"{path} is empty")
         if path.suffix.lower() == ".json" or re.match(r"\s*(\{|\[\s*\{)", text):
-            if document := acvp.parse(text, path):
+            content = files.parse_json(text, path)
+            if isinstance(content, dict) and "keygen_sign" in content:
+                cases += cctv.read_accumulated(content["keygen_sign"], str(path))
+            elif document := acvp.parse(content, path):
                 documents[path] = document
             elif path in paths:
                 raise InputError(f"{path} has no testGroups, so it is not an ACVP vector set")
@@ -67,5 +70,7 @@ def _join(documents: Mapping[Path, acvp.Document]) -> Iterator[Case]:
 
 def _beside(path: Path, prompt: acvp.Document) -> acvp.Document | None:
     sibling = path.with_name("expectedResults.json")
-    document = acvp.parse(_text(sibling), sibling) if sibling.is_file() else None
+    if not sibling.is_file():
+        return None
+    document = acvp.parse(files.parse_json(_text(sibling), sibling), sibling)
     return document if document and acvp.belong_together(prompt, document) else None

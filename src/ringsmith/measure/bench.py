@@ -7,19 +7,27 @@ from typing import Any
 
 from ringsmith import progress
 from ringsmith.design import Design
-from ringsmith.errors import SimulationError
-from ringsmith.measure import kem, ntt
+from ringsmith.errors import ConfigError, SimulationError
+from ringsmith.measure import commands, ntt
+from ringsmith.measure.reference import SignatureReference
 from ringsmith.measure.trial import Trial, Trials
 from ringsmith.sim.model import Settings
 
 DEFAULT_RUNS = 50
+SIGNING_RUNS = 200  # the number of attempts varies widely
 
 # Family -> what its answers are checked against, and its trials. Serves both `run` and `bench`.
 _TRIALS: Mapping[str, tuple[str, Trials]] = {
-    "ml-kem": ("kyber-py", kem.trials),
-    "kyber": ("kyber-py", kem.trials),
+    "ml-kem": ("kyber-py", commands.trials),
+    "kyber": ("kyber-py", commands.trials),
+    "ml-dsa": ("dilithium-py", commands.trials),
+    "dilithium": ("dilithium-py", commands.trials),
     "ntt": ("the definitions", ntt.trials),
 }
+
+
+def default_runs(design: Design) -> int:
+    return SIGNING_RUNS if "sign" in design.commands else DEFAULT_RUNS
 
 
 def reference_name(design: Design) -> str:
@@ -29,6 +37,18 @@ def reference_name(design: Design) -> str:
 def run_trials(design: Design, settings: Settings, rounds: int, random: Random) -> list[Trial]:
     with progress.step(f"simulating {design.config.scheme}"):
         return list(_TRIALS[design.config.family][1](design, settings, rounds, random))
+
+
+def run_messages(design: Design, settings: Settings, messages: Sequence[bytes]) -> list[Trial]:
+    if not any(command.message_forms for command in design.commands.values()):
+        raise ConfigError(f"this {design.config.scheme} core takes no messages")
+    steps = SignatureReference(design.config.scheme).benchmark(messages)
+    with progress.step(f"simulating {design.config.scheme}"):
+        return list(commands.run_steps(design, settings, steps))
+
+
+def _spread(counts: Sequence[int], digits: int) -> dict[str, float]:
+    return {"mean": round(fmean(counts), digits), "min": min(counts), "max": max(counts)}
 
 
 def summarize(design: Design, trials: Sequence[Trial]) -> dict[str, Any]:
@@ -41,8 +61,9 @@ def summarize(design: Design, trials: Sequence[Trial]) -> dict[str, Any]:
         for name, table in summary.items():
             counts = [count for trial in own if (count := getattr(trial, name)) is not None]
             if counts:
-                mean = round(fmean(counts), 1)
-                table[method] = {"mean": mean, "min": min(counts), "max": max(counts)}
+                table[method] = _spread(counts, 1)
+    if attempts := [trial.attempts for trial in trials if trial.attempts]:
+        summary["attempts"] = _spread(attempts, 2)
     return summary
 
 

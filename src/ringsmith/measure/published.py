@@ -1,6 +1,6 @@
 """Figures that others have published, for showing beside ours.
 
-They are for round-3 Kyber with keys loaded beforehand, and their LUTs are Vivado's.
+All but Adams Bridge are round-3 designs. Their LUTs are Vivado's.
 """
 
 from collections.abc import Mapping
@@ -14,9 +14,9 @@ class Published:
     source: str
     design: str
     cycles: Mapping[str, int]
-    lut: int
-    dsp: int
-    bram36: float
+    lut: int | None = None
+    dsp: int | None = None
+    bram36: float | None = None
 
 
 _BISHEH_NIASAR = "Bisheh-Niasar et al. 2021"
@@ -42,12 +42,40 @@ _KYBER = (
     (_XING_LI, 768, (6316, 7925, 10049), 7412, 2, 3),
     (_XING_LI, 1024, (9380, 11321, 13908), 7412, 2, 3),
 )
+_BECKWITH = "Beckwith et al."
+_ADAMS_BRIDGE = "Adams Bridge (masked; ours is not)"
+
+
+def _signer(source: str, design: str, cycles: tuple[int, ...], *area: int) -> Published:
+    methods = ("keygen", "sign", "verify")
+    return Published(source, design, dict(zip(methods, cycles, strict=True)), *area)
+
+
+# Signing is a mean. Beckwith et al. are as franos-cm/dilithium-comparison
+# tabulates them, and Adams Bridge as its own documents do. The HLS study builds each operation as
+# a design of its own, so it has no one area.
+_SIGNERS = {
+    ("dilithium-2", "ml-dsa-44"): [
+        _signer(_BECKWITH, "Dilithium2", (4875, 29876, 6582), 53187, 16, 29),
+    ],
+    ("dilithium-3", "ml-dsa-65"): [
+        _signer(_BECKWITH, "Dilithium3", (8291, 49437, 9724), 53187, 16, 29),
+        _signer("HLS optimisation study", "Dilithium3", (140765, 583107, 141964)),
+    ],
+    ("dilithium-5", "ml-dsa-87"): [
+        _signer(_BECKWITH, "Dilithium5", (14037, 55070, 14642), 53187, 16, 29),
+        _signer(_ADAMS_BRIDGE, "ML-DSA-87", (15154, 134473, 18252)),
+    ],
+}
 # Table 2 of Bisheh-Niasar et al., 2x2 butterflies: q, n, cycles either way, LUTs, DSPs, block RAMs.
 _NTT = ((3329, 256, 324, 801, 4, 2), (12289, 1024, 1591, 798, 4, 2))
 
 
 def comparable(config: Config) -> list[Published]:
     """Return the published designs that do the same job as a configuration."""
+    for schemes, designs in _SIGNERS.items():
+        if config.scheme in schemes:
+            return list(designs)
     if config.family in ("ml-kem", "kyber"):
         return [
             Published(

@@ -108,7 +108,7 @@ def measure(design: Design, kind: Kind, recorded: Figures, seeds: int | None = N
     if kind is Kind.CYCLES:
         if design.config.family == "module":
             raise ConfigError(f"{design.top} is a module, which has area and clock but no cycles")
-        runs = recorded.get("runs", bench.DEFAULT_RUNS)
+        runs = recorded.get("runs", bench.default_runs(design))
         tools = {"verilator": toolchain.verilator().version}
         return {"runs": runs, **bench.cycles(design, runs), "tools": tools}
     if kind is Kind.XC7:

@@ -14,12 +14,15 @@ from pathlib import Path
 
 from ringsmith.errors import InputError
 from ringsmith.measure import published
-from ringsmith.measure.records import DEFAULT_PATH, Records, config_of, load, select
+from ringsmith.measure.records import DEFAULT_PATH, Figures, Records, config_of, load, select
 
 Rows = Iterator[Sequence[object]]
+Columns = Sequence[Sequence[str]]
 
 _MARKED = re.compile(r"(<!-- table: (.*?) -->\n).*?(<!-- end table -->)", re.DOTALL)
-_KEM = ("keygen", "encaps", "decaps")
+# The methods that share a column.
+_KEYED = (("keygen",), ("encaps", "sign"), ("decaps", "verify"))
+_NTT = (("forward",), ("inverse",), ("multiply",))
 _AREA = ("lut", "ff", "dsp", "bram36")
 
 
@@ -29,9 +32,23 @@ def _get(record: object, *keys: str) -> object:
     return record
 
 
-def _means(record: object, methods: Sequence[str]) -> list[int | None]:
-    means = (_get(record, "cycles", "cycles", method, "mean") for method in methods)
-    return [round(mean) if isinstance(mean, int | float) else None for mean in means]
+def _pick(cycles: Mapping[str, int], columns: Columns) -> list[int | None]:
+    return [next((cycles[m] for m in column if m in cycles), None) for column in columns]
+
+
+def _means(record: Mapping[str, Figures], columns: Columns) -> list[int | None]:
+    rows = record.get("cycles", {}).get("cycles", {})
+    return _pick({method: round(row["mean"]) for method, row in rows.items()}, columns)
+
+
+def _headings(records: Records, columns: Columns) -> list[str]:
+    """Name each column for the methods that these cores have."""
+    built = {method for label in records for method in config_of(label).operations}
+    return [" or ".join([m for m in column if m in built] or column) for column in columns]
+
+
+def _name(other: published.Published) -> str:
+    return f"{other.source}, {other.design} (published{'; Vivado' if other.lut else ''})"
 
 
 def _mhz(record: object) -> int | None:
@@ -44,15 +61,15 @@ def _others(records: Records) -> list[published.Published]:
     return list({(other.design, other.source): other for other in found}.values())
 
 
-def _beside_published(records: Records, methods: Sequence[str]) -> Rows:
-    yield ["core", *(f"{m} cycles" for m in methods), "LUT", "DSP", "BRAM36", "ECP5 MHz"]
+def _beside_published(records: Records, columns: Columns) -> Rows:
+    headings = (f"{methods} cycles" for methods in _headings(records, columns))
+    yield ["core", *headings, "LUT", "DSP", "BRAM36", "ECP5 MHz"]
     for label, record in records.items():
         area = (_get(record, "xc7", name) for name in ("lut", "dsp", "bram36"))
-        yield [f"`{label}`", *_means(record, methods), *area, _mhz(record)]
+        yield [f"`{label}`", *_means(record, columns), *area, _mhz(record)]
     for other in _others(records):
-        cycles = (other.cycles.get(method) for method in methods)
-        name = f"{other.source}, {other.design} (published; Vivado)"
-        yield [name, *cycles, other.lut, other.dsp, other.bram36, None]
+        cycles = _pick(other.cycles, columns)
+        yield [_name(other), *cycles, other.lut, other.dsp, other.bram36, None]
 
 
 def _cycles(records: Records) -> Rows:
@@ -63,7 +80,9 @@ def _cycles(records: Records) -> Rows:
         for method, row in figures.get("cycles", {}).items():
             best = min((o.cycles[method] for o in others if method in o.cycles), default=None)
             period = _get(figures, "command_to_command", method, "mean")
-            yield [f"`{label}`", method, row["mean"], row["min"], row["max"], period, best]
+            attempts = method == "sign" and _get(figures, "attempts", "mean")
+            name = f"{method} ({attempts} attempts)" if attempts else method
+            yield [f"`{label}`", name, row["mean"], row["min"], row["max"], period, best]
 
 
 def _area(records: Records) -> Rows:
@@ -83,17 +102,17 @@ def _units(records: Records) -> Rows:
 
 
 def _efficiency(records: Records) -> Rows:
-    yield ["core", "LUT", "encaps + decaps cycles", "million LUT-cycles"]
+    columns = _KEYED[1:]
+    yield ["core", "LUT", " + ".join(_headings(records, columns)) + " cycles", "million LUT-cycles"]
     rows = [
-        (f"`{label}` (Yosys)", record["xc7"]["lut"], sum(filter(None, means)))
+        (f"`{label}` (Yosys)", record.get("xc7", {}).get("lut"), _means(record, columns))
         for label, record in records.items()
-        if "xc7" in record and all(means := _means(record, _KEM[1:]))
     ]
-    for other in _others(records):
-        cycles = other.cycles["encaps"] + other.cycles["decaps"]
-        rows.append((f"{other.source}, {other.design} (published; Vivado)", other.lut, cycles))
-    for name, lut, cycles in rows:
-        yield [name, lut, cycles, f"{lut * cycles / 1e6:.1f}"]
+    rows += [(_name(other), other.lut, _pick(other.cycles, columns)) for other in _others(records)]
+    for name, lut, means in rows:
+        if lut and all(means):
+            cycles = sum(filter(None, means))
+            yield [name, lut, cycles, f"{lut * cycles / 1e6:.1f}"]
 
 
 def _tools(records: Records) -> Rows:
@@ -103,8 +122,8 @@ def _tools(records: Records) -> Rows:
 
 
 TABLES: Mapping[str, Callable[[Records], Rows]] = {
-    "headline": lambda records: _beside_published(records, _KEM),
-    "ntt": lambda records: _beside_published(records, ("forward", "inverse", "multiply")),
+    "headline": lambda records: _beside_published(records, _KEYED),
+    "ntt": lambda records: _beside_published(records, _NTT),
     "cycles": _cycles,
     "area": _area,
     "units": _units,

@@ -15,6 +15,7 @@ class Trial:
     agrees: bool  # with the independent implementation
     command_to_command: int | None = None
     activity: Mapping[str, Sequence[bool]] = field(default_factory=dict)  # unit -> busy, by cycle
+    attempts: int | None = None  # of signing
 
 
 # Opens the core and, for each of a number of rounds, tries every operation on fresh inputs.

@@ -6,6 +6,7 @@ from typing import Any
 
 from ringsmith import catalog
 from ringsmith.design import Design
+from ringsmith.sim.dsa import DsaCore
 from ringsmith.sim.kem import KemCore, PkeKemCore
 from ringsmith.sim.model import Settings
 from ringsmith.sim.ntt import NttCore
@@ -14,6 +15,8 @@ from ringsmith.sim.ntt import NttCore
 _CORES: Mapping[str, Callable[[Design, Settings], Any]] = {
     "ml-kem": KemCore,
     "kyber": PkeKemCore,
+    "ml-dsa": DsaCore,
+    "dilithium": DsaCore,
     "ntt": NttCore,
 }
 

@@ -1,16 +1,17 @@
 """What every simulated core with stream ports offers: commands, ``identify`` and closing."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, Self
 
 from ringsmith.design import Design
 from ringsmith.errors import SimulationError
 from ringsmith.protocol import IDENTIFY_MAGIC, IDENTITY, WORD_BYTES, Operation, unpack_word
-from ringsmith.sim import framing
+from ringsmith.sim import framing, message
 from ringsmith.sim.model import Settings
-from ringsmith.sim.stream import Streams, to_beats
+from ringsmith.sim.stream import Exchange, Streams, to_beats
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +24,13 @@ class Identity:
     key_sources: tuple[int, ...]
     slots: int
     largest_response: int
+    cycles: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeyPair:
+    public_key: bytes
+    secret_key: bytes = field(repr=False)
     cycles: int
 
 
@@ -47,8 +55,8 @@ class StreamCore:
     def identify(self) -> Identity:
         """Ask the core for its protocol version and what it supports."""
         request = framing.header(operation=Operation.IDENTIFY, tag=self._tag())
-        response, cycles = self._send(request)
-        payload = framing.payload_of(request, response, WORD_BYTES * len(IDENTITY))
+        exchange, cycles = self._send(request, iter(()))
+        payload = framing.payload_of(request, exchange.packets[0], WORD_BYTES * len(IDENTITY))
         fields = unpack_word(sum(IDENTITY, ()), int.from_bytes(payload, "little"))
         if fields["magic"] != IDENTIFY_MAGIC:
             raise SimulationError(f"identify returned the magic number {fields['magic']:#x}")
@@ -71,16 +79,43 @@ class StreamCore:
         sizes = framing.request_sizes(self._design, method)
         if "randomness" in sizes and values["randomness"] is None:
             values["randomness"] = os.urandom(sizes["randomness"])
-        request = framing.frame(self._design, method, values, self._tag())
-        response, cycles = self._send(request)
-        return {**framing.parse(self._design.commands[method], request, response), "cycles": cycles}
+        packets = message.packets(self._design, method, values, self._tag())
+        request = next(packets)
+        exchange, cycles = self._send(request, packets)
+        fields = framing.parse(self._design.commands[method], request, exchange.packets[0])
+        counts = {"attempts": exchange.attempts} if method == "sign" else {}
+        return {**fields, **counts, "cycles": cycles}
 
-    def _send(self, request: bytes) -> tuple[bytes, int]:
-        exchange = self._streams.exchange(to_beats(request))
-        packets = exchange.packets
-        if len(packets) != 1 or not exchange.received[-1].last:
-            raise SimulationError(f"one command got {len(packets)} whole responses")
-        return packets[0], exchange.received_at[-1] - exchange.sent_at[0] + 1
+    def _send(self, packet: bytes, later: Iterator[bytes]) -> tuple[Exchange, int]:
+        """Return the exchange of a command's last packet, and the cycles of the whole command."""
+        with self._streams.model.lock:
+            parts = 0
+            cycles = 0  # from the first word taken to the start of the present exchange
+            while True:
+                more = framing.header_of(packet)["more"]
+                exchange = self._streams.exchange(to_beats(packet), until_sent=bool(more))
+                cycles -= 0 if parts else exchange.sent_at[0]
+                if not more:
+                    break
+                if exchange.received:
+                    raise SimulationError("the core answered before the message had ended")
+                parts, cycles = parts + 1, cycles + exchange.cycles
+                try:
+                    packet = next(later)
+                except BaseException:  # the file has failed; leave the core ready for a command
+                    self._streams.exchange(to_beats(b""), zeroize_at=0)
+                    raise
+        if len(exchange.packets) != 1 or not exchange.received[-1].last:
+            raise SimulationError(f"one command got {len(exchange.packets)} whole responses")
+        return exchange, cycles + exchange.received_at[-1] + 1
 
     def _tag(self) -> int:
         return next(self._tags) % 2**16
+
+
+class KeyedCore(StreamCore):
+    """``randomness`` defaults to the operating system's generator."""
+
+    def keygen(self, *, randomness: bytes | None = None) -> KeyPair:
+        """Make a key pair: from d and z, 64 bytes, in a KEM; from xi, 32 bytes, for signing."""
+        return KeyPair(**self._command("keygen", randomness=randomness))

@@ -1,9 +1,16 @@
 """From named values to a command packet, and from a response packet to named values."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from ringsmith.design import Command, Design
-from ringsmith.errors import ConfigError, InputError, InvalidKeyError, SimulationError
+from ringsmith.errors import (
+    AttemptCapError,
+    ConfigError,
+    InputError,
+    InvalidKeyError,
+    SimulationError,
+)
 from ringsmith.protocol import (
     HEADER,
     RESPONSE,
@@ -14,9 +21,25 @@ from ringsmith.protocol import (
     unpack_word,
 )
 
+_KEY_FAULTS: Mapping[int, str] = {
+    Operation.ENCAPS: "the public key fails the modulus check of FIPS 203, 7.2",
+    Operation.DECAPS: "the secret key fails the hash check of FIPS 203, 7.3",
+    Operation.SIGN: "the secret key has a coefficient of s1 or s2 that is out of range",
+}
+
 
 def header(**fields: int) -> bytes:
     return pack_word(HEADER, **fields).to_bytes(WORD_BYTES, "little")
+
+
+def header_of(packet: bytes) -> Mapping[str, int]:
+    return unpack_word(HEADER, int.from_bytes(packet[:WORD_BYTES], "little"))
+
+
+def as_bytes(name: str, value: object) -> bytes:
+    if not isinstance(value, bytes | bytearray | memoryview):
+        raise InputError(f"{name} must be bytes, got {type(value).__name__}")
+    return bytes(value)
 
 
 def find_command(design: Design, method: str) -> Command:
@@ -35,10 +58,7 @@ def frame(design: Design, method: str, values: Mapping[str, object], tag: int = 
     command = find_command(design, method)
     payload = bytearray(command.request_bytes + -command.request_bytes % WORD_BYTES)
     for field in command.request:
-        value = values[field.name]
-        if not isinstance(value, bytes | bytearray | memoryview):
-            raise InputError(f"{field.name} must be bytes, got {type(value).__name__}")
-        if len(data := bytes(value)) != field.size:
+        if len(data := as_bytes(field.name, values[field.name])) != field.size:
             # FIPS 203, 7.2 and 7.3, count the length among a key's checks.
             kind = InvalidKeyError if field.name.endswith("_key") else InputError
             raise kind(
@@ -49,17 +69,21 @@ def frame(design: Design, method: str, values: Mapping[str, object], tag: int = 
     return header(operation=command.code, parameter_set=design.parameter_set, tag=tag) + payload
 
 
-def payload_of(request: bytes, response: bytes, size: int) -> bytes:
-    """Return the payload of a successful response, which must answer this very request."""
-    asked = unpack_word(HEADER, int.from_bytes(request[:WORD_BYTES], "little"))
+def _answer(request: bytes, response: bytes) -> Mapping[str, int]:
+    """Return the status word of a response, which must answer this very request."""
     answer = unpack_word(RESPONSE, int.from_bytes(response[:WORD_BYTES], "little"))
-    payload = response[WORD_BYTES:]
-    if any(answer[name] != asked[name] for name in ("operation", "tag")):
+    if any(answer[name] != header_of(request)[name] for name in ("operation", "tag")):
         raise SimulationError(f"the response does not echo its command: {dict(answer)}")
-    if answer["status"] == Status.INVALID_KEY:
-        if asked["operation"] == Operation.ENCAPS:
-            raise InvalidKeyError("the public key fails the modulus check of FIPS 203, 7.2")
-        raise InvalidKeyError("the secret key fails the hash check of FIPS 203, 7.3")
+    return answer
+
+
+def payload_of(request: bytes, response: bytes, size: int) -> bytes:
+    """Return the payload of a successful response."""
+    answer, payload = _answer(request, response), response[WORD_BYTES:]
+    if answer["status"] == Status.INVALID_KEY and answer["operation"] in _KEY_FAULTS:
+        raise InvalidKeyError(_KEY_FAULTS[answer["operation"]])
+    if answer["status"] == Status.ATTEMPT_CAP:
+        raise AttemptCapError("signing reached the cap on attempts; the secret key is not sound")
     if answer["status"] != Status.OK:
         names = {status.value: status.name for status in Status}
         raise SimulationError(
@@ -73,7 +97,14 @@ def payload_of(request: bytes, response: bytes, size: int) -> bytes:
     return payload
 
 
-def parse(command: Command, request: bytes, response: bytes) -> dict[str, bytes]:
-    """Return every field of the response to a command."""
+def parse(command: Command, request: bytes, response: bytes) -> dict[str, Any]:
+    """Return every field of the response to a command; for ``verify``, just ``valid``."""
+    verifies = command.code == Operation.VERIFY
+    if verifies and _answer(request, response)["status"] == Status.INVALID_SIGNATURE:
+        return {"valid": False}
     payload = payload_of(request, response, command.response_bytes)
-    return {f.name: payload[f.offset : f.offset + f.size] for f in command.response}
+    fields = {f.name: payload[f.offset : f.offset + f.size] for f in command.response}
+    if verifies:  # a status alone is not trusted
+        (at,) = (WORD_BYTES + f.offset for f in command.request if f.name == "signature")
+        return {"valid": request.startswith(fields["commitment_hash"], at)}
+    return fields

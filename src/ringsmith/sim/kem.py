@@ -2,14 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ringsmith.sim.core import StreamCore
-
-
-@dataclass(frozen=True, kw_only=True)
-class KeyPair:
-    public_key: bytes
-    secret_key: bytes = field(repr=False)
-    cycles: int
+from ringsmith.sim.core import KeyedCore, KeyPair
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,13 +30,7 @@ class Decrypted:
     cycles: int
 
 
-class KemCore(StreamCore):
-    """``randomness`` defaults to the operating system's generator."""
-
-    def keygen(self, *, randomness: bytes | None = None) -> KeyPair:
-        """Make a key pair from d and z, 64 bytes."""
-        return KeyPair(**self._command("keygen", randomness=randomness))
-
+class KemCore(KeyedCore):
     def encaps(self, public_key: bytes, *, randomness: bytes | None = None) -> Encapsulated:
         """Make a shared secret and its ciphertext from m, 32 bytes."""
         return Encapsulated(**self._command("encaps", public_key=public_key, randomness=randomness))

@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ringsmith.compiler import dsa
 from ringsmith.design import Design
 from ringsmith.protocol import WORD_BYTES
 from ringsmith.sim.build import CPP_DIR, build_library
 from ringsmith.sim.model import Model, Settings
 
-# Cycles without a word on either stream before the core counts as hung.
+# Cycles without a word on either stream, or a new signing attempt, before the core counts as hung.
 PATIENCE = 200_000
 
 _BEAT = struct.Struct("=QiB?2x")
-_PLAN = struct.Struct("=2d7i4x")
+_PLAN = struct.Struct("=2d8i")
 
 
 class _Outcome(ctypes.Structure):
@@ -25,6 +26,7 @@ class _Outcome(ctypes.Structure):
         ("received_count", ctypes.c_int32),
         ("cycles", ctypes.c_int32),
         ("idle_at", ctypes.c_int32),
+        ("kappa", ctypes.c_int32),
     )
 
 
@@ -52,6 +54,8 @@ class Exchange:
     received_at: tuple[int, ...]
     idle_at: int  # from when `busy` stayed low
     activity: tuple[int, ...]  # for each cycle, if asked for; Design.units names the bits
+    cycles: int
+    attempts: int  # of the longest signing loop, from the core's mask counter; at least 1
 
     @property
     def packets(self) -> list[bytes]:
@@ -73,7 +77,7 @@ class Streams:
 
     def __init__(self, design: Design, settings: Settings) -> None:
         library = build_library(
-            design.sources,
+            {"probes.vlt": (CPP_DIR / "probes.vlt").read_text(encoding="utf-8"), **design.sources},
             design.top,
             CPP_DIR / "stream.cpp",
             trace=settings.vcd is not None,
@@ -81,6 +85,8 @@ class Streams:
         )
         self.model = Model(library, settings)
         self._stall = settings.stall
+        scheme = dsa.SCHEMES.get(design.config.scheme)
+        self._masks_an_attempt = scheme.parameters.ell if scheme else 1
         self.exchange([])
 
     def exchange(
@@ -90,6 +96,7 @@ class Streams:
         zeroize_at: int | None = None,
         reset_at: int | None = None,
         stop_at: int | None = None,
+        until_sent: bool = False,
         read_from: int = 0,
         write_first: bool = False,
         stall: tuple[float, float] | None = None,
@@ -99,14 +106,15 @@ class Streams:
 
         ``zeroize_at`` and ``reset_at`` pulse those inputs for one cycle; reset also drops the rest
         of a packet that is partly sent. ``stop_at`` runs exactly that many cycles instead, idle or
-        not. Reading waits for cycle ``read_from`` and, with ``write_first``, for the last beat to
-        be taken. ``stall`` replaces the stall rates of input and output.
+        not, and ``until_sent`` stops once the last beat is taken. Reading waits for cycle
+        ``read_from`` and, with ``write_first``, for the last beat to be taken. ``stall`` replaces
+        the stall rates of input and output.
         """
         packed = b"".join([_BEAT.pack(data, -1, keep, last) for data, keep, last in beats])
         sent = ctypes.create_string_buffer(packed, len(packed))
         moments = (-1 if cycle is None else cycle for cycle in (zeroize_at, reset_at, stop_at))
         rates = stall or (self._stall, self._stall)
-        plan = _PLAN.pack(*rates, *moments, read_from, write_first, PATIENCE, activity)
+        plan = _PLAN.pack(*rates, *moments, read_from, write_first, PATIENCE, activity, until_sent)
         outcome = _Outcome()
         with self.model.lock:  # the outcome points into the harness until the next call
             self.model.call("rs_exchange", sent, len(beats), plan, ctypes.byref(outcome))
@@ -119,4 +127,6 @@ class Streams:
             received_at=tuple(cycle for _, cycle, _, _ in received),
             idle_at=outcome.idle_at,
             activity=trace,
+            cycles=outcome.cycles,
+            attempts=outcome.kappa // self._masks_an_attempt + 1,
         )

@@ -16,29 +16,34 @@ struct Beat {
 struct Plan {
   double stall_in, stall_out;
   int32_t zeroize_at, reset_at, stop_at;  // -1 for never
-  int32_t read_from, write_first, patience, trace;
+  int32_t read_from, write_first, patience, trace, until_sent;
 };
 
 struct Outcome {
   const Beat* received;
   const uint64_t* activity;
-  int32_t received_count, cycles, idle_at;
+  int32_t received_count, cycles, idle_at, kappa;
 };
 
 struct Host : rs::Model {
   static constexpr int kQuietCycles = 8;  // long enough for registered outputs to react
+  static constexpr int kMostAttempts = 1 << 14;  // as many as a 16-bit mask counter allows
   static constexpr size_t kMostBeats = 1 << 20;
 
   std::mt19937 dice;
   std::vector<Beat> received;
   std::vector<uint64_t> activity;
   const VerilatedVar* activity_signal = nullptr;
+  const VerilatedVar* kappa_signal = nullptr;  // see probes.vlt
   bool offered = false;  // the core's last word was not taken
   Beat offer{};
 
   Host(uint32_t seed, const char* vcd_path) : Model(seed, vcd_path), dice(seed) {
     if (const auto* scope = context.scopeFind("TOP." RS_TOP)) {
       activity_signal = scope->varFind("activity");
+    }
+    if (const auto* scope = context.scopeFind("TOP." RS_TOP ".u_datapath")) {
+      kappa_signal = scope->varFind("kappa");
     }
     // One cycle of reset is all that the protocol promises. Assertions wait until it has spread.
     context.assertOn(false);
@@ -50,6 +55,12 @@ struct Host : rs::Model {
   }
 
   bool stalls(double rate) { return rate > 0 && dice() < rate * 4294967296.0; }
+
+  static uint64_t peek(const VerilatedVar* signal) {
+    uint64_t bits = 0;
+    if (signal) memcpy(&bits, signal->datap(), std::min<size_t>(signal->entSize(), 8));
+    return bits;
+  }
 
   void check_output(int cycle) {
     const char* fault = nullptr;
@@ -77,10 +88,11 @@ struct Host : rs::Model {
   void exchange(Beat* beats, int count, const Plan& plan, Outcome& outcome) {
     received.clear();
     activity.clear();
-    int next = 0, quiet = 0, waited = 0, cycle = 0;
+    int next = 0, quiet = 0, waited = 0, cycle = 0, kappa = 0, highest = 0, attempts = 0;
     bool offering = false;
     const int last_event = std::max({plan.zeroize_at, plan.reset_at, plan.read_from});
     for (; plan.stop_at < 0 ? quiet < kQuietCycles : cycle < plan.stop_at; ++cycle) {
+      if (plan.until_sent && next == count) break;
       const bool reset = cycle == plan.reset_at;
       // Reset ends the host's packet too, if any of it has been taken.
       while (reset && next > 0 && next < count && !beats[next - 1].last) ++next;
@@ -93,13 +105,7 @@ struct Host : rs::Model {
       edge(top.aclk, false);
 
       if (!reset) check_output(cycle);
-      if (plan.trace) {
-        uint64_t bits = 0;
-        if (activity_signal) {
-          memcpy(&bits, activity_signal->datap(), std::min<size_t>(activity_signal->entSize(), 8));
-        }
-        activity.push_back(bits);
-      }
+      if (plan.trace) activity.push_back(peek(activity_signal));
       offer = {top.m_axis_tdata, cycle, top.m_axis_tkeep, top.m_axis_tlast};
       offered = top.m_axis_tvalid && !top.m_axis_tready && !reset;
       const bool idle = next == count && cycle > last_event && !top.busy && !top.m_axis_tvalid;
@@ -114,6 +120,12 @@ struct Host : rs::Model {
         offering = false;
         waited = 0;
       }
+      // A new signing attempt is progress too, unless there is no end to them.
+      if (const int now = peek(kappa_signal); now != kappa) {
+        kappa = now;
+        highest = std::max(highest, kappa);
+        if (++attempts <= kMostAttempts) waited = 0;
+      }
       if (plan.stop_at < 0 && waited > plan.patience) {
         throw std::runtime_error("time-out: the core moved no word for " +
                                  std::to_string(plan.patience) + " cycles, after taking " +
@@ -123,7 +135,7 @@ struct Host : rs::Model {
       edge(top.aclk, true);
     }
     outcome = {received.data(), activity.data(), static_cast<int32_t>(received.size()), cycle,
-               cycle - quiet};
+               cycle - quiet, highest};
   }
 };
 

@@ -1,0 +1,88 @@
+"""Simulated signature cores."""
+
+from dataclasses import dataclass
+from typing import BinaryIO
+
+from ringsmith.errors import ConfigError, InputError
+from ringsmith.sim import framing
+from ringsmith.sim.core import KeyedCore
+from ringsmith.sim.message import packets
+
+
+@dataclass(frozen=True, kw_only=True)
+class Signed:
+    signature: bytes
+    attempts: int  # passes of the signing loop, the accepted one included
+    cycles: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verified:
+    valid: bool
+    cycles: int
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+
+class DsaCore(KeyedCore):
+    """A message is bytes, or a binary file that is read from where it stands to its end.
+
+    ``prehash`` names the hash function of HashML-DSA. With ``interface="internal"`` the message is
+    M', and with ``interface="external-mu"`` it is mu. Dilithium has neither, and no context.
+    """
+
+    def sign(
+        self,
+        secret_key: bytes,
+        message: bytes | BinaryIO,
+        *,
+        context: bytes = b"",
+        prehash: str | None = None,
+        interface: str | None = None,
+        deterministic: bool = False,
+        randomness: bytes | None = None,
+    ) -> Signed:
+        """Sign, hedged with rnd, 32 bytes, unless ``deterministic``. Dilithium is never hedged."""
+        size = framing.request_sizes(self._design, "sign").get("randomness", 0)
+        if randomness not in (None, b"") and not size:
+            raise ConfigError(
+                f"randomness does not apply to signing in {self._design.config.scheme}"
+            )
+        if deterministic and randomness is not None:
+            raise InputError("give deterministic or randomness, not both")
+        fields = self._command(
+            "sign",
+            secret_key=secret_key,
+            randomness=bytes(size) if deterministic else randomness,
+            message=message,
+            context=context,
+            prehash=prehash,
+            interface=interface,
+        )
+        return Signed(**fields)
+
+    def verify(
+        self,
+        public_key: bytes,
+        message: bytes | BinaryIO,
+        signature: bytes,
+        *,
+        context: bytes = b"",
+        prehash: str | None = None,
+        interface: str | None = None,
+    ) -> Verified:
+        """Check a signature. One of the wrong length is invalid, and takes no cycles."""
+        values = {
+            "public_key": public_key,
+            "message": message,
+            "context": context,
+            "prehash": prehash,
+            "interface": interface,
+        }
+        size = framing.request_sizes(self._design, "verify")["signature"]
+        if len(framing.as_bytes("signature", signature)) != size:
+            # It cannot be framed, but a mistake in another argument is still an error.
+            packets(self._design, "verify", {**values, "signature": bytes(size)})
+            return Verified(valid=False, cycles=0)
+        return Verified(**self._command("verify", signature=signature, **values))
