@@ -10,7 +10,7 @@ from ringsmith.schemes.reductions import REDUCTIONS, find_reduction, reduction_s
 from unit_sim import Unit
 
 LARGER_PRIMES = (7681, 12289, 8380417, 33550337, 4293918721)
-OTHER_PRIMES = (193, 257, 769, 40961, 65537, 786433, 2013265921, 3221225473, 4294966657)
+OTHER_PRIMES = (193, 257, 641, 769, 4481, 40961, 65537, 786433, 2013265921, 3221225473, 4294966657)
 
 
 def bench(q: int) -> tuple[Unit, list]:
@@ -20,9 +20,10 @@ def bench(q: int) -> tuple[Unit, list]:
     ports, body = [], []
     for i, reduction in enumerate(served):
         chosen = f"rs_arith_pkg::{reduction.enumerator}"
-        ports.append(f"output logic [{width - 1}:0] out{i}, x{i}, y{i}, output int latency{i}")
+        ports.append(f"output logic [{width - 1}:0] out{i}, x{i}, y{i}, latency{i}, whole{i}")
         body.append(f"""
           assign latency{i} = rs_arith_pkg::reduce_latency({chosen}, {q});
+          assign whole{i} = rs_arith_pkg::butterfly_latency({chosen}, {q});
           rs_reduce #(32'd{q}, {chosen}) u_reduce{i} (.*, .out_o(out{i}));
           rs_butterfly #(32'd{q}, {chosen}) u_butterfly{i} (.*, .x_o(x{i}), .y_o(y{i}));""")
     text = f"""module bench (
@@ -83,7 +84,7 @@ def test_butterfly(q, inverse):
     unit, served = bench(q)
     unit.poke(inverse_i=inverse)
     for i, reduction in enumerate(served):
-        out = unit.run(inputs, [f"x{i}", f"y{i}"], unit[f"latency{i}"] + 3)
+        out = unit.run(inputs, [f"x{i}", f"y{i}"], unit[f"whole{i}"])
         scale = reduction.scale(q)
         for (a, b, w), x, y in zip(cases, out[f"x{i}"], out[f"y{i}"], strict=False):
             w *= scale

@@ -14,7 +14,7 @@ package rs_arith_pkg;
   function automatic int unsigned reduce_latency(reduction_e reduction, int unsigned q);
     case (reduction)
       ReduceTable: return rs_reduce_pkg::table_latency(q, 2 * $clog2(q));
-      ReduceK2red: return 4;
+      ReduceK2red: return rs_reduce_pkg::k2red_latency(q);
       ReduceBarrett: return 4;
       ReduceMontgomery: return 3;
       ReduceShiftAdd: return rs_reduce_pkg::fold_count(q) + 2;
@@ -24,7 +24,7 @@ package rs_arith_pkg;
 
   // Cycles through rs_mod_mul.
   function automatic int unsigned mul_latency(reduction_e reduction, int unsigned q);
-    return 1 + reduce_latency(reduction, q);
+    return ($clog2(q) > 18 ? 2 : 1) + reduce_latency(reduction, q);
   endfunction
 
   // Cycles through rs_butterfly.

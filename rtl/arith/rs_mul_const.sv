@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// out = in * Factor mod 2^OutWidth, as shifts and adds over the non-adjacent form of Factor, so
-// that synthesis spends no DSP on it. Combinational; in_i is unsigned.
+// out = addend + in * Factor mod 2^OutWidth, as shifts and adds over the non-adjacent form of
+// Factor, so that synthesis spends no DSP on it. Combinational; in_i is unsigned.
 module rs_mul_const #(
   parameter int unsigned InWidth  = 12,
   parameter int unsigned OutWidth = 24,
   parameter logic [63:0] Factor   = 3329
 ) (
   input  logic [InWidth-1:0]  in_i,
+  input  logic [OutWidth-1:0] addend_i,
   output logic [OutWidth-1:0] out_o
 );
   // Digit i of the non-adjacent form is bit i + 1 of 3 * Factor less bit i + 1 of Factor.
@@ -23,7 +24,7 @@ module rs_mul_const #(
     logic [Rest-1:0] sum, next;
 
     if (i == 0) begin : gen_first
-      assign sum = '0;
+      assign sum = addend_i;
     end else begin : gen_next
       assign sum = gen_digit[i-1].next[Rest:1];
     end

@@ -29,18 +29,21 @@ module rs_reduce_barrett #(
   rs_mul_const #(
     .InWidth(Width + 2), .OutWidth(LowerWidth), .Factor(Reciprocal % (64'd1 << Split))
   ) u_lower (
-    .in_i (in_i[2*Width-1:Width-2]),
-    .out_o(lower)
+    .in_i    (in_i[2*Width-1:Width-2]),
+    .addend_i('0),
+    .out_o   (lower)
   );
 
   rs_mul_const #(.InWidth(Width + 2), .OutWidth(UpperWidth), .Factor(Reciprocal >> Split)) u_upper (
-    .in_i (in_i[2*Width-1:Width-2]),
-    .out_o(upper)
+    .in_i    (in_i[2*Width-1:Width-2]),
+    .addend_i('0),
+    .out_o   (upper)
   );
 
   rs_mul_const #(.InWidth(Width), .OutWidth(Width + 1), .Factor(64'(Q))) u_multiple (
-    .in_i (quotient_q),
-    .out_o(multiple)
+    .in_i    (quotient_q),
+    .addend_i('0),
+    .out_o   (multiple)
   );
 
   rs_mod_trim #(.Q(Q)) u_trim (.in_i(near_q), .out_o(trimmed));

@@ -28,13 +28,15 @@ module rs_reduce_montgomery #(
   logic [Width:0]   near_q;
 
   rs_mul_const #(.InWidth(Width), .OutWidth(Width), .Factor(64'(inverse()))) u_factor (
-    .in_i (in_i[Width-1:0]),
-    .out_o(factor)
+    .in_i    (in_i[Width-1:0]),
+    .addend_i('0),
+    .out_o   (factor)
   );
 
   rs_mul_const #(.InWidth(Width), .OutWidth(2 * Width), .Factor(64'(Q))) u_multiple (
-    .in_i (factor_q),
-    .out_o({multiple, unused_low})
+    .in_i    (factor_q),
+    .addend_i('0),
+    .out_o   ({multiple, unused_low})
   );
 
   always_ff @(posedge clk_i) begin

@@ -12,6 +12,14 @@ package rs_reduce_pkg;
     return (table_count(q, in_width) + 1) / 2 + 2;
   endfunction
 
+  function automatic logic [63:0] odd_part(int unsigned value);
+    return 64'(value) / (64'(value) & -64'(value));
+  endfunction
+
+  function automatic int unsigned k2red_latency(int unsigned q);
+    return odd_part(q - 1) * odd_part(q - 1) < 64'(q) ? 3 : 4;
+  endfunction
+
   // The largest value after this many folds of a product in rs_reduce_shift_add.
   function automatic logic [63:0] fold_bound(int unsigned q, int unsigned folds);
     logic [63:0] power = 64'd1 << $clog2(q);

@@ -25,7 +25,7 @@ module rs_reduce_shift_add #(
     localparam int unsigned After  = width_after(f + 1);
 
     logic [Before-1:0] value;
-    logic [After-1:0]  high, folded_q;
+    logic [After-1:0]  folded, folded_q;
 
     if (f == 0) begin : gen_first
       assign value = in_i;
@@ -35,12 +35,13 @@ module rs_reduce_shift_add #(
 
     rs_mul_const #(
       .InWidth(Before - Width), .OutWidth(After), .Factor((64'd1 << Width) - 64'(Q))
-    ) u_high (
-      .in_i (value[Before-1:Width]),
-      .out_o(high)
+    ) u_fold (
+      .in_i    (value[Before-1:Width]),
+      .addend_i(After'(value[Width-1:0])),
+      .out_o   (folded)
     );
 
-    always_ff @(posedge clk_i) folded_q <= high + After'(value[Width-1:0]);
+    always_ff @(posedge clk_i) folded_q <= folded;
   end
 
   rs_reduce_finish #(.Q(Q), .InWidth(width_after(Folds) + 1)) u_finish (

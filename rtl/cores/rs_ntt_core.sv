@@ -99,8 +99,8 @@ module rs_ntt_core
     busy_o    <= accept || (busy_o && !(stage_done && left == '0));
     done_o    <= stage_done && left == '0;
     refused_o <= go_q && todo == '0;
-    lent_q    <= (stage.product || stage.scale) && !stage_done;
-    scale_q   <= stage.scale;
+    lent_q    <= Built.product && (stage.product || stage.scale) && !stage_done;
+    scale_q   <= Built.scale && stage.scale;
     if (rst_i) {todo_q, go_q, busy_o, done_o, refused_o, lent_q} <= '0;
   end
 
@@ -143,13 +143,14 @@ module rs_ntt_core
 
   rs_ntt_engine #(
     .Q(Q), .N(N), .Layers(Layers), .Butterflies(Butterflies), .Rows(Rows), .Lend(Built.product),
+    .Forward(Built.forward || Built.product), .Inverse(Built.inverse),
     .Reduction(Reduction), .Twiddles(Twiddles)
   ) u_engine (
     .clk_i,
     .rst_i,
     .wipe_i,
     .start_i     (go_q && (stage.forward_other || stage.forward || stage.inverse)),
-    .inverse_i   (stage.inverse || !(Built.forward || Built.product)),
+    .inverse_i   (stage.inverse),
     .slot_i      (slot_q || stage.forward_other),
     .busy_o      (unused_busy),
     .reading_o   (unused_reading),

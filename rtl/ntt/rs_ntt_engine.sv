@@ -30,6 +30,8 @@ module rs_ntt_engine #(
   parameter  int unsigned              Butterflies = 4,
   parameter  int unsigned              Rows        = 1,
   parameter  int unsigned              Slots       = 2,
+  parameter  bit                       Forward     = 1'b1,  // with one of these clear, inverse_i
+  parameter  bit                       Inverse     = 1'b1,  // is ignored and its logic left out
   parameter  bit                       Lend        = 1'b0,
   parameter  rs_arith_pkg::reduction_e Reduction   = rs_arith_pkg::ReduceTable,
   localparam int unsigned              Width       = $clog2(Q),
@@ -82,6 +84,9 @@ module rs_ntt_engine #(
   if (Rows < 1 || Rows > 2 || Rows > Butterflies || Slots < 1 || Slots > 2) begin : gen_check_rows
     $fatal(1, "rs_ntt_engine: Rows and Slots must be 1 or 2, and Rows at most Butterflies");
   end
+  if (!Forward && (Lend || !Inverse)) begin : gen_check_directions
+    $fatal(1, "rs_ntt_engine: without Forward, Inverse must be set and Lend clear");
+  end
 
   function automatic int unsigned row_latency(int unsigned row);
     return rs_arith_pkg::butterfly_latency(Reduction, Q) + 2 + row;
@@ -100,6 +105,7 @@ module rs_ntt_engine #(
   } tag_t;
 
   logic                            inverse_q, slot_q, issue, issue_last, single, result_q;
+  logic                            inverse;
   logic [AddrWidth-1:0]            issue_addr, result_addr_q;
   logic [Rows-1:0][3:0]            level;
   logic [Rows-1:0][LogN-2:0]       exchange;
@@ -107,13 +113,15 @@ module rs_ntt_engine #(
   logic [2*Columns-1:0]            write_mask_q;
   logic [2*Columns-1:0][Width-1:0] write_data_q;
 
+  assign inverse = Inverse && (inverse_q || !Forward);
+
   rs_ntt_engine_plan #(
     .N(N), .Layers(Layers), .Columns(Columns), .Rows(Rows), .RoundTrip(RoundTrip)
   ) u_plan (
     .clk_i,
     .rst_i,
     .start_i   (start_i && !busy_o),
-    .inverse_i (busy_o ? inverse_q : inverse_i),
+    .inverse_i (busy_o || !Forward || !Inverse ? inverse : inverse_i),
     .active_o  (reading_o),
     .valid_o   (issue),
     .last_o    (issue_last),
@@ -176,7 +184,7 @@ module rs_ntt_engine #(
     ) u_row (
       .clk_i,
       .wipe_i,
-      .inverse_i(inverse_q),
+      .inverse_i(inverse),
       .addr_i   (tag.addr),
       .level_i  (tag.level),
       .data_i   (in),

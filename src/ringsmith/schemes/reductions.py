@@ -35,14 +35,19 @@ def _odd_part(value: int) -> int:
 
 def _k2red_refusal(q: int) -> str | None:
     k = _odd_part(q - 1)
-    if q + k * k <= 16 << q.bit_length():
+    if k * k < 16 << q.bit_length():
         return None
     return f"q = k * 2^m + 1 with k = {k}, so two steps leave a value near k^2, far above q"
 
 
 REDUCTIONS = [
     Reduction("table", "rs_reduce_pkg::table_latency(q, 2 * $clog2(q))"),
-    Reduction("k2red", "4", scale=lambda q: _odd_part(q - 1) ** 2 % q, refusal=_k2red_refusal),
+    Reduction(
+        "k2red",
+        "rs_reduce_pkg::k2red_latency(q)",
+        scale=lambda q: _odd_part(q - 1) ** 2 % q,
+        refusal=_k2red_refusal,
+    ),
     Reduction("barrett", "4"),
     Reduction("montgomery", "3", scale=lambda q: pow(2, -q.bit_length(), q)),
     Reduction("shift-add", "rs_reduce_pkg::fold_count(q) + 2"),
@@ -101,7 +106,7 @@ package rs_arith_pkg;
 
   // Cycles through rs_mod_mul.
   function automatic int unsigned mul_latency(reduction_e reduction, int unsigned q);
-    return 1 + reduce_latency(reduction, q);
+    return ($clog2(q) > 18 ? 2 : 1) + reduce_latency(reduction, q);
   endfunction
 
   // Cycles through rs_butterfly.
