@@ -25,7 +25,9 @@ def listing():
 
 
 def test_list(cli):
-    assert {"ml-kem-512", "kyber-1024", "ntt", "profile"} <= set(cli("list").out.split())
+    assert {"ml-kem-512", "kyber-1024", "ml-dsa-87", "dilithium-2", "ntt", "profile"} <= set(
+        cli("list").out.split()
+    )
     family = json.loads(cli("list --json").out)["families"][0]
     assert family["options"]["profile"]["default"] == "fast"
 
@@ -49,7 +51,10 @@ def test_list(cli):
         ("kat ml-kem-768 absent.rsp", "cannot read absent.rsp"),
         ("keygen ntt --public-key pk --secret-key sk", "no keygen"),
         (f"{KEYGEN} --set operations=decaps", "no keygen"),
-        (f"{KEYGEN} --format pem", "pem"),
+        ("keygen kyber-768 --public-key pk --secret-key sk --format pem", "no OID"),
+        (f"{ENCAPS} --format pem", "pem"),
+        ("sign ml-kem-768 --secret-key k --message m --signature s", "no sign"),
+        ("bench ml-dsa-44 --runs 2 --messages m", "not both"),
         ("keygen ml-kem-768 --public-key k --secret-key ./k", "named twice"),
         ("keygen ml-kem-768 --public-key absent/pk --secret-key sk", "does not exist"),
         ("keygen ml-kem-768 --public-key . --secret-key sk", "is a directory"),

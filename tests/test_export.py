@@ -39,6 +39,7 @@ def test_manifest_and_prefix(cli):
 
 def test_any_exports_compile_in_one_design(cli, tmp_path):
     choices = ["ml-kem-512", "ml-kem-512 --profile compact", "kyber-512 --name kyber"]
+    choices += ["ml-dsa-44", "ml-dsa-87 --profile compact --set operations=verify"]
     sources, instances = [], ""
     for number, choice in enumerate(choices):
         assert cli(f"export {choice} -o {number}").status == 0
@@ -47,6 +48,14 @@ def test_any_exports_compile_in_one_design(cli, tmp_path):
     Path("all.sv").write_text(f"module all;\n{instances}endmodule\n")
     flags = ["--lint-only", "-Wno-PINMISSING", "-Werror-MODDUP", "--top-module", "all"]
     toolchain.verilator().run([*flags, *sources, "all.sv"], tmp_path / "lint.log")
+
+
+def test_the_manifest_names_the_message_forms(cli):
+    every = {"pure": 0, "pre-hash": 1, "internal": 2, "external-mu": 3}
+    for scheme, forms in (("ml-dsa-44", every), ("dilithium-2", {"internal": 2})):
+        assert cli(f"export {scheme} -o out").status == 0
+        found = {name: c["message_forms"] for name, c in manifest("out")["commands"].items()}
+        assert found == {"keygen": {}, "sign": forms, "verify": forms}
 
 
 def test_exported_files_still_compute(cli):

@@ -1,14 +1,16 @@
-"""``ringsmith kat`` on small files of each format, made here with kyber-py."""
+"""``ringsmith kat`` on small files of each format, made here with kyber-py and dilithium-py."""
 
+import hashlib
 import json
 from pathlib import Path
 from random import Random
 
 import pytest
+from dilithium_py.ml_dsa import ML_DSA_44
 
 from ringsmith.formats import vectors
 from ringsmith.formats.drbg import Drbg
-from ringsmith.measure.reference import Reference
+from ringsmith.measure.reference import Reference, SignatureReference
 
 KEYS, SENT, _ = Reference("ml-kem-768").exchange(Random(0))
 EK, DK = (value.hex() for value in KEYS.expected.values())
@@ -27,14 +29,14 @@ CASES = [
 ]
 
 
-def write_acvp(cases):
+def write_acvp(cases, algorithm="ML-KEM", scheme="ML-KEM-768"):
     Path("set").mkdir()
     prompt, results = [], []
     for number, (group, asked, answer) in enumerate(cases):
-        prompt.append({"parameterSet": "ML-KEM-768", **group, "tests": [{"tcId": number, **asked}]})
+        prompt.append({"parameterSet": scheme, **group, "tests": [{"tcId": number, **asked}]})
         results.insert(0, {"tests": [{"tcId": number, **answer}]})
     for name, groups in (("prompt", prompt), ("expectedResults", results)):
-        document = {"algorithm": "ML-KEM", "testGroups": groups}
+        document = {"algorithm": algorithm, "testGroups": groups}
         Path(f"set/{name}.json").write_text(json.dumps(document))
 
 
@@ -127,6 +129,59 @@ def test_cctv(cli):
     ]
 
 
+def test_ml_dsa_in_acvp(cli):
+    pk, sk = ML_DSA_44.key_derive(bytes(32))
+    signature = ML_DSA_44.sign(sk, b"", deterministic=True).hex()
+    pure = {"signatureInterface": "external", "preHash": "pure", "message": "", "context": ""}
+    internal = {"signatureInterface": "internal", "externalMu": False, "message": "0000"}
+    signing = {"function": "sigGen", "deterministic": True, "sk": sk.hex()}
+    checking = {"function": "sigVer", "pk": pk.hex(), "signature": signature}
+    cases = [
+        ({"function": "keyGen"}, {"seed": "00" * 32}, {"pk": pk.hex(), "sk": sk.hex()}),
+        (signing, pure, {"signature": signature}),
+        (signing, internal, {"signature": signature}),
+        (checking, pure, {"testPassed": True}),
+        (checking, pure | {"context": "00"}, {"testPassed": False}),
+        (signing | {"deterministic": False, "rnd": "01" * 32}, pure, {"signature": signature}),
+        (checking, internal, {"testPassed": False}),
+        (checking, pure | {"preHash": "preHash", "hashAlg": "SHA2-256"}, {"testPassed": True}),
+        (signing | {"keyFormat": "seed"}, pure, {"signature": signature}),
+    ]
+    write_acvp(cases, "ML-DSA", "ML-DSA-44")
+    assert cli("kat ml-dsa-44 set").out.splitlines() == [
+        "FAIL set/prompt.json, tcId 5: sign: wrong signature",
+        "FAIL set/prompt.json, tcId 6: verify: the core accepted an invalid signature",
+        "FAIL set/prompt.json, tcId 7: verify: the core refused a valid signature",
+        "5 passed, 3 failed, 1 skipped",
+        "  1 not run: the key is a seed, and the core takes expanded keys",
+    ]
+
+
+def test_accumulated_digests(cli):
+    pk, sk = ML_DSA_44.key_derive(hashlib.shake_128().digest(32))
+    digest = hashlib.shake_128(pk + ML_DSA_44.sign(sk, b"", deterministic=True)).hexdigest(32)
+    table = {"ML-DSA-44": dict.fromkeys(("1", "2", "10000"), digest)}
+    Path("a.json").write_text(json.dumps({"keygen_sign": table}))
+    assert cli("kat ml-dsa-44 a.json").out.splitlines()[:2] == [
+        "FAIL a.json, ML-DSA-44, 2 rounds: wrong digest",
+        "1 passed, 1 failed, 1 skipped",
+    ]
+
+
+def test_dilithium_rsp(cli):
+    reference = SignatureReference("dilithium-3")
+    keys = reference.keygen(Drbg(bytes(48)).draw(32))
+    signature = reference.signing(keys, b"\xab", b"")[0].expected["signature"]
+    pk, sk = (value.hex() for value in keys.expected.values())
+    text = f"count = 0\nseed = {'00' * 48}\nmsg = AB\npk = {pk}\nsk = {sk}\nsm = {signature.hex()}"
+    Path("a.rsp").write_text(text + "AB\n")
+    assert cli("kat dilithium-3 a.rsp")[:2] == (0, "1 passed, 0 failed, 0 skipped\n")
+    Path("a.rsp").write_text(text.replace("msg = AB", "msg = AC") + "AC\n")
+    assert "sign: wrong signature; verify: the core refused" in cli("kat dilithium-3 a.rsp").out
+    Path("a.rsp").write_text(text + "AC\n")
+    assert cli("kat dilithium-3 a.rsp").refused("sm must be the signature and then msg")
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -140,6 +195,9 @@ def test_cctv(cli):
         (b"count = 0\nseed = " + b"00" * 48 + b"\npk =\n", "no value for pk"),
         (b"count = 0\nseed = 00\nseed = 00\n", "line 3: a second seed"),
         (b"count = 0\noops\n", "line 2"),
+        (b'{"keygen_sign": []}', "keygen_sign must"),
+        (b'{"keygen_sign": {"a": {"0": "00"}}}', "not a number of rounds"),
+        (b'{"keygen_sign": {"a": {"1": 5}}}', "not whole bytes in hex"),
         (b"dk = 00\n", "dk of 1 bytes"),
         (b"", "is empty"),
         (bytes(range(256)), "not ACVP JSON"),

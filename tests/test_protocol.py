@@ -1,19 +1,23 @@
 """The wire protocol of docs/protocol.md, beat by beat. The harness holds the AXI rules."""
 
+import hashlib
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 import ringsmith
 from ringsmith import catalog
-from ringsmith.measure.reference import Reference
+from ringsmith.measure.reference import reference_for
 from ringsmith.protocol import RESPONSE, Operation, Status, unpack_word
-from ringsmith.sim import framing
+from ringsmith.sim import framing, message
 from ringsmith.sim.model import Settings
 from ringsmith.sim.stream import Beat, Streams, to_beats
 
 TAG = 0xBEEF
 METHODS = ["keygen", "encaps", "decaps"]
+KEMS = [("ml-kem-768", "fast"), ("ml-kem-768", "compact")]
+SIGNERS = [("ml-dsa-44", "fast"), pytest.param(("ml-dsa-44", "compact"), marks=pytest.mark.slow)]
 NOTHING = Beat(0xDEAD, keep=0)
 END = Beat(0xDEAD, keep=0, last=True)
 # Cycles that a pulse of zeroize may take to pass the port registers.
@@ -27,28 +31,39 @@ class Host:
         self.design = catalog.compile_design(catalog.configure(scheme, profile=profile))
         self.streams = Streams(self.design, Settings(seed=7))
         self.send = self.streams.exchange
-        self.steps = {step.method: step for step in Reference(scheme).exchange(Random(0))}
+        self.steps = {step.method: step for step in reference_for(scheme).exchange(Random(0))}
+        self.methods = list(self.steps)[:3]
+        if scheme.startswith("ml-dsa"):  # with mu for a message, these have a fixed length too
+            tr = self.steps["keygen"].expected["secret_key"][64:128]
+            mu = hashlib.shake_256(tr + b"\0\0" + self.steps["sign"].inputs["message"]).digest(64)
+            for method in ("sign", "verify"):
+                inputs = {**self.steps[method].inputs, "message": mu, "interface": "external-mu"}
+                self.steps[method] = replace(self.steps[method], inputs=inputs)
 
     def packet(self, method, tag=TAG, **changed):
-        return framing.frame(self.design, method, {**self.steps[method].inputs, **changed}, tag)
+        (packet,) = message.packets(
+            self.design, method, {**self.steps[method].inputs, **changed}, tag
+        )
+        return packet
 
     def beats(self, method, tag=TAG, **changed):
         return to_beats(self.packet(method, tag, **changed))
 
-    def response(self, method, tag=TAG):
-        command = self.design.commands[method]
+    def response(self, method, tag=TAG, step=None):
+        command, step = self.design.commands[method], step or self.steps[method]
+        values = {"commitment_hash": step.inputs.get("signature"), **step.expected}
         payload = bytearray(command.response_bytes)
         for f in command.response:
-            payload[f.offset : f.offset + f.size] = self.steps[method].expected[f.name]
+            payload[f.offset : f.offset + f.size] = values[f.name][: f.size]
         return status_word(Status.OK, command.code, tag, len(payload)) + payload
 
     def with_header(self, method, **fields):
-        code = self.design.commands[method].code
-        usual = {"operation": code, "parameter_set": self.design.parameter_set, "tag": TAG}
-        return to_beats(framing.header(**usual | fields) + self.packet(method)[8:])
+        packet = self.packet(method)
+        return to_beats(framing.header(**framing.header_of(packet) | fields) + packet[8:])
 
-    def expect(self, beats, status, operation, tag=TAG, then="encaps"):
+    def expect(self, beats, status, operation, tag=TAG, then=None):
         """The packet is drained and refused, and a command right behind it works."""
+        then = then or self.methods[1]
         for stall in (0, 0.4):
             exchange = self.send(beats + self.beats(then, 1), stall=(stall, stall))
             assert exchange.packets == [status_word(status, operation, tag), self.response(then, 1)]
@@ -64,9 +79,19 @@ def unended(beats):
     return [beat._replace(last=False) for beat in beats]
 
 
-@pytest.fixture(scope="module", params=["fast", "compact"])
+@pytest.fixture(scope="module", params=[*KEMS, *SIGNERS], ids=" ".join)
 def host(request):
-    return Host("ml-kem-768", request.param)
+    return Host(*request.param)
+
+
+@pytest.fixture(scope="module", params=KEMS, ids=" ".join)
+def kem(request):
+    return Host(*request.param)
+
+
+@pytest.fixture(params=range(3))
+def method(host, request):
+    return host.methods[request.param]
 
 
 def test_identify():
@@ -81,15 +106,15 @@ def test_identify():
     assert identity.parameter_sets == (5,)
 
 
-def test_identify_on_the_wire_ignores_the_parameter_set(host):
-    (packet,) = host.send(to_beats(bytes([1, 0x77, 0, 0, 0, 0, 0xEF, 0xBE]))).packets
+def test_identify_on_the_wire_ignores_the_parameter_set(kem):
+    (packet,) = kem.send(to_beats(bytes([1, 0x77, 0, 0, 0, 0, 0xEF, 0xBE]))).packets
     words = b"ring\x01\x01\0\0" + bytes([0b11110, 0, 0, 0, 0x68, 9, 0, 0]) + bytes([4] + [0] * 7)
     assert packet == status_word(0xA5C3, 1, size=24) + words
 
 
 @pytest.mark.parametrize("stall", [(0, 0), (0.9, 0), (0, 0.9), (0.5, 0.5)])
 def test_commands_back_to_back_in_every_order(host, stall):
-    order = list(enumerate(METHODS[int(at)] for at in "0010211220"))
+    order = list(enumerate(host.methods[int(at)] for at in "0010211220"))
     exchange = host.send([b for tag, method in order for b in host.beats(method, tag)], stall=stall)
     assert exchange.packets == [host.response(method, tag) for tag, method in order]
 
@@ -101,13 +126,11 @@ def test_kyber_modes_back_to_back():
     assert exchange.packets == [host.response(method) for method in order]
 
 
-@pytest.mark.parametrize("method", METHODS)
 def test_host_may_write_everything_before_it_reads(host, method):
     exchange = host.send(host.beats(method), write_first=True, read_from=20_000)
     assert exchange.packets == [host.response(method)]
 
 
-@pytest.mark.parametrize("method", METHODS)
 def test_nothing_is_sent_before_tlast(host, method):
     waiting = host.send(unended(host.beats(method)), stop_at=20_000)
     assert -1 not in waiting.sent_at
@@ -115,7 +138,6 @@ def test_nothing_is_sent_before_tlast(host, method):
     assert host.send([END]).packets == [host.response(method)]
 
 
-@pytest.mark.parametrize("method", METHODS)
 def test_busy_covers_the_published_wipe(host, method):
     exchange = host.send(host.beats(method))
     wipe = host.design.commands[method].wipe_cycles
@@ -141,15 +163,15 @@ def test_busy_covers_the_published_wipe(host, method):
     ],
     ids=str,
 )
-def test_bad_header(host, fields, status):
-    host.expect(host.with_header("encaps", **fields), status, fields.get("operation", 3))
+def test_bad_header(kem, fields, status):
+    kem.expect(kem.with_header("encaps", **fields), status, fields.get("operation", 3))
 
 
-@pytest.mark.parametrize("method", METHODS)
 def test_short_packets(host, method):
     packet = host.packet(method)
     size = len(packet)
-    for cut in sorted({8, 9, 16, 40, size // 16 * 8, size - 40, size - 32, size - 8, size - 1}):
+    cuts = {8, 9, 16, 40, size // 16 * 8, size - 40, size - 32, size - 8, size - 1}
+    for cut in sorted(cuts - {0, size}):
         host.expect(to_beats(packet[:cut]), Status.TOO_SHORT, packet[0], then=method)
     host.expect([*unended(to_beats(packet[:-8])), END], Status.TOO_SHORT, packet[0])
 
@@ -163,11 +185,10 @@ def test_less_than_a_header_echoes_zero(host, size):
 @pytest.mark.parametrize("extra", [1, 8, 16, 40_000])
 def test_long_packets(host, extra):
     identify = framing.header(operation=Operation.IDENTIFY, tag=TAG)
-    for packet in (identify, *map(host.packet, METHODS)):
+    for packet in (identify, *map(host.packet, host.methods)):
         host.expect(to_beats(packet + b"\x03" * extra), Status.TOO_LONG, packet[0])
 
 
-@pytest.mark.parametrize("method", METHODS)
 def test_empty_words_are_ignored_but_their_tlast_counts(host, method):
     random, beats = Random(2), [NOTHING]
     for beat in unended(host.beats(method)):
@@ -179,9 +200,9 @@ def test_empty_words_are_ignored_but_their_tlast_counts(host, method):
     ("at", "keep"), [(1, 0x0F), (70, 0x7F), (-2, 0x01), (-1, 0xF0), (-1, 0x05), (-1, 0xFE)]
 )
 def test_bad_keep(host, at, keep):
-    beats = host.beats("encaps")
+    beats = host.beats(host.methods[1])
     beats[at] = beats[at]._replace(keep=keep)
-    host.expect(beats, Status.BAD_KEEP, Operation.ENCAPS)
+    host.expect(beats, Status.BAD_KEEP, Operation[host.methods[1].upper()])
 
 
 def test_bad_keep_in_the_header(host):
@@ -201,20 +222,20 @@ def test_the_first_fault_decides(host):
     host.expect([header._replace(last=True)], Status.RESERVED_BITS, Operation.KEYGEN)
 
 
-def test_invalid_keys_get_no_payload(host):
-    host.expect(host.beats("encaps", public_key=b"\xff" * 1184), Status.INVALID_KEY, 3)
-    host.expect(host.beats("decaps", secret_key=bytes(2400)), Status.INVALID_KEY, 4, then="decaps")
+def test_invalid_keys_get_no_payload(kem):
+    kem.expect(kem.beats("encaps", public_key=b"\xff" * 1184), Status.INVALID_KEY, 3)
+    kem.expect(kem.beats("decaps", secret_key=bytes(2400)), Status.INVALID_KEY, 4, then="decaps")
 
 
-def test_handshakes_do_not_depend_on_secrets(host):
-    key, random = host.steps["decaps"].inputs["secret_key"], Random(3)
+def test_handshakes_do_not_depend_on_secrets(kem):
+    key, random = kem.steps["decaps"].inputs["secret_key"], Random(3)
     other_key = random.randbytes(1152) + key[1152:-32] + random.randbytes(32)
     for method, changed in [
         ("encaps", {"randomness": random.randbytes(32)}),
         ("decaps", {"ciphertext": random.randbytes(1088)}),
         ("decaps", {"secret_key": other_key}),
     ]:
-        one, other = (host.send(host.beats(method, **c), activity=True) for c in ({}, changed))
+        one, other = (kem.send(kem.beats(method, **c), activity=True) for c in ({}, changed))
         assert one.packets != other.packets
         assert (one.sent_at, one.received_at) == (other.sent_at, other.received_at)
         assert (one.idle_at, one.activity) == (other.idle_at, other.activity)
@@ -229,7 +250,6 @@ def moments(exchange):
 
 
 @pytest.mark.parametrize("stall", [0, 0.3])
-@pytest.mark.parametrize("method", METHODS)
 def test_zeroize_at_any_moment(host, method, stall):
     beats, whole = host.beats(method), host.response(method)
     refusal = status_word(Status.ZEROIZED, host.design.commands[method].code)
@@ -263,18 +283,18 @@ def test_zeroize_when_idle_wipes_without_a_response(host):
 
 
 def test_zeroize_does_not_wait_for_a_stalled_host(host):
-    exchange = host.send(host.beats("keygen"), zeroize_at=10_000, read_from=20_000)
+    exchange = host.send(host.beats("keygen"), zeroize_at=20_000, read_from=30_000)
     assert exchange.packets == [host.response("keygen")[:8]]
     assert exchange.received[1:] == (Beat(0, keep=0, last=True),)
-    assert exchange.idle_at < 20_016  # the wipe ran while the port was stalled
+    assert exchange.idle_at < 30_016  # the wipe ran while the port was stalled
 
-    beats = host.beats("decaps")
+    method = host.methods[2]
+    beats, refusal = host.beats(method), status_word(Status.ZEROIZED, Operation[method.upper()])
     assert host.send(unended(beats[:200]), zeroize_at=5_000, stop_at=10_000).received == ()
     exchange = host.send(beats[200:] + beats)
-    assert exchange.packets == [status_word(Status.ZEROIZED, 4), host.response("decaps")]
+    assert exchange.packets == [refusal, host.response(method)]
 
 
-@pytest.mark.parametrize("method", METHODS)
 def test_reset_at_any_moment(host, method):
     beats = host.beats(method)
     for cycle in moments(host.send(beats))[1:]:

@@ -78,3 +78,20 @@ def test_tables_are_written_between_their_markers():
     for broken in (page.replace("ml-*", "ntt"), page.replace("end table", ""), page[:40] + page):
         with pytest.raises(InputError):
             tables.render(broken, known)
+
+
+def test_tables_take_signatures_beside_kems():
+    means = {"keygen": 5, "sign": 30, "verify": 4}
+    rows = {method: dict.fromkeys(("mean", "min", "max"), mean) for method, mean in means.items()}
+    known = {"ml-dsa-65": {"xc7": AREA, "cycles": {"cycles": rows, "attempts": {"mean": 5.13}}}}
+
+    def table(name):
+        return tables.render(f"<!-- table: {name} -->\n<!-- end table -->", known)
+
+    assert "| keygen cycles | sign cycles | verify cycles |" in table("headline")
+    assert "Dilithium3 (published) | 140,765 | 583,107 | 141,964 | - |" in table("headline")
+    assert "| sign (5.13 attempts) | 30 | 30 | 30 | - | 49,437 |" in table("cycles")
+    assert "| `ml-dsa-65` (Yosys) | 10,000 | 34 |" in table("efficiency")
+    known["ml-kem-768"] = {"cycles": {"cycles": CYCLES}}
+    assert "| encaps or sign cycles |" in table("headline")
+    assert "| `ml-kem-768` | 1 | 1,200 | 1,800 |" in table("headline")

@@ -8,6 +8,8 @@ import pytest
 
 VECTORS = Path(os.environ["RINGSMITH_VECTORS"]).absolute()
 LEVELS = [512, 768, 1024]
+ML_DSA = ["ML-DSA-44", "ML-DSA-65", "ML-DSA-87"]
+slow = pytest.mark.slow
 
 
 def kat(cli, scheme, *paths):
@@ -17,17 +19,23 @@ def kat(cli, scheme, *paths):
 
 
 @pytest.mark.parametrize(
-    ("level", "profile"), [*((level, "fast") for level in LEVELS), (768, "compact")]
+    ("scheme", "profile"),
+    [
+        *((f"ML-KEM-{level}", "fast") for level in LEVELS),
+        ("ML-KEM-768", "compact"),
+        *((scheme, "fast") for scheme in ML_DSA),
+        *(pytest.param(scheme, "compact", marks=slow) for scheme in ML_DSA),
+    ],
 )
-def test_every_acvp_case_with_an_expanded_key(cli, level, profile):
-    prompts = sorted(VECTORS.glob("acvp/ML-KEM-*/prompt.json"))
+def test_every_acvp_case_with_an_expanded_key(cli, scheme, profile):
+    prompts = sorted(VECTORS.glob(f"acvp/{scheme[:6]}-*/prompt.json"))
     groups = [group for path in prompts for group in json.loads(path.read_text())["testGroups"]]
     due = sum(
         len(group["tests"])
         for group in groups
-        if group["parameterSet"] == f"ML-KEM-{level}" and group.get("keyFormat") != "seed"
+        if group["parameterSet"] == scheme and group.get("keyFormat") != "seed"
     )
-    result = kat(cli, f"ml-kem-{level} --profile {profile}", *prompts)
+    result = kat(cli, f"{scheme} --profile {profile}", *prompts)
     assert result["passed"] == due
     assert result["skipped"] == sum(len(group["tests"]) for group in groups) - due
 
@@ -40,7 +48,35 @@ def test_cctv(cli, folder, level):
     assert kat(cli, f"ml-kem-{level} --stall 0.2", path)["passed"] == due
 
 
-@pytest.mark.parametrize("level", LEVELS)
-def test_kyber_response_files(cli, level):
-    path = VECTORS / f"kat/Kyber{level}.rsp"
-    assert kat(cli, f"kyber-{level}", path)["passed"] == path.read_text().count("count = ")
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        *(f"Kyber{level}" for level in LEVELS),
+        "Dilithium3",
+        *(pytest.param(f"Dilithium{level}", marks=slow) for level in (2, 5)),
+    ],
+)
+def test_response_files(cli, scheme):
+    path = VECTORS / f"kat/{scheme}.rsp"
+    assert kat(cli, scheme, path)["passed"] == path.read_text().count("count = ")
+
+
+def test_the_verify_only_core_on_acvp(cli):
+    core = "ml-dsa-87 --profile compact --set operations=verify"
+    assert kat(cli, core, VECTORS / "acvp/ML-DSA-sigVer-FIPS204")["passed"] == 60
+
+
+@pytest.mark.parametrize("scheme", ML_DSA)
+def test_cctv_digest_of_100_keys_and_signatures(cli, scheme):
+    assert kat(cli, scheme, VECTORS / "cctv/ML-DSA/accumulated.json")["passed"] == 1
+
+
+@pytest.mark.parametrize(
+    ("scheme", "attempts", "limit"),
+    [("ML-DSA-44", 818, 19000), ("ML-DSA-65", 755, 31000), ("ML-DSA-87", 445, 38000)],
+)
+def test_mean_cycles_of_signing_cctv_messages(cli, scheme, attempts, limit):
+    path = VECTORS / f"cctv/ML-DSA/benchmark/{scheme}.json"
+    result = json.loads(cli(f"bench {scheme} --json --messages", path).out)
+    assert result["attempts"]["mean"] == round(attempts / result["runs"], 2)
+    assert result["cycles"]["sign"]["mean"] <= limit

@@ -89,25 +89,25 @@ class StreamCore:
     def _send(self, packet: bytes, later: Iterator[bytes]) -> tuple[Exchange, int]:
         """Return the exchange of a command's last packet, and the cycles of the whole command."""
         with self._streams.model.lock:
-            parts = 0
-            cycles = 0  # from the first word taken to the start of the present exchange
-            while True:
-                more = framing.header_of(packet)["more"]
-                exchange = self._streams.exchange(to_beats(packet), until_sent=bool(more))
-                cycles -= 0 if parts else exchange.sent_at[0]
-                if not more:
-                    break
-                if exchange.received:
-                    raise SimulationError("the core answered before the message had ended")
-                parts, cycles = parts + 1, cycles + exchange.cycles
-                try:
+            start, elapsed = None, 0
+            try:
+                while framing.header_of(packet)["more"]:
+                    part = self._streams.exchange(to_beats(packet), until_sent=True)
+                    if part.received:
+                        raise SimulationError("the core answered before the message had ended")
+                    start = part.sent_at[0] if start is None else start
+                    elapsed += part.cycles
                     packet = next(later)
-                except BaseException:  # the file has failed; leave the core ready for a command
-                    self._streams.exchange(to_beats(b""), zeroize_at=0)
-                    raise
+            except SimulationError:
+                raise
+            except BaseException:  # the file failed or the user broke off: end the command
+                self._streams.exchange(to_beats(b""), zeroize_at=0)
+                raise
+            exchange = self._streams.exchange(to_beats(packet))
         if len(exchange.packets) != 1 or not exchange.received[-1].last:
             raise SimulationError(f"one command got {len(exchange.packets)} whole responses")
-        return exchange, cycles + exchange.received_at[-1] + 1
+        start = exchange.sent_at[0] if start is None else start
+        return exchange, elapsed + exchange.received_at[-1] + 1 - start
 
     def _tag(self) -> int:
         return next(self._tags) % 2**16
