@@ -24,7 +24,7 @@ package rs_arith_pkg;
 
   // Cycles through rs_mod_mul.
   function automatic int unsigned mul_latency(reduction_e reduction, int unsigned q);
-    return ($clog2(q) > 18 ? 2 : 1) + reduce_latency(reduction, q);
+    return rs_reduce_pkg::product_latency($clog2(q)) + reduce_latency(reduction, q);
   endfunction
 
   // Cycles through rs_butterfly.

@@ -4,10 +4,10 @@
 // of single coefficients (FIPS 204, Algorithm 45). One job multiplies a streamed polynomial by a
 // stored one, and starts as soon as the first beat of each is there.
 //
-// Latency:    10 to 12 cycles.
+// Latency:    10 to 13 cycles, and 1 idle cycle between jobs.
 // Throughput: Rate coefficients a cycle, which is half, once or twice Lanes; at twice, the streamed
-//             input is that wide. It takes Rate multipliers, or twice that if Paired. Then Lanes / 2
-//             more multiply by gamma, except at half rate, where that is done in logic.
+//             input is that wide. It takes Rate multipliers, or twice that if Paired. Then
+//             Lanes / 2 more multiply by gamma, except at half rate, where that is done in logic.
 // Ranges:     every value is in [0, Q), with no scale factor.
 module rs_mac
   import rs_job_pkg::*;
@@ -42,7 +42,8 @@ module rs_mac
   localparam int unsigned BeatBits = $clog2(N / Wide);
   localparam int unsigned StepBits = $clog2(N / Rate);
   // From a step to its sum.
-  localparam int unsigned Latency = Terms + 3 + rs_reduce_pkg::table_latency(Q, 2 * Width + Terms - 1);
+  localparam int unsigned Latency = Terms + 2 + rs_reduce_pkg::product_latency(Width) +
+                                    rs_reduce_pkg::table_latency(Q, 2 * Width + Terms - 1);
 
   if (!(Rate inside {Lanes / 2, Lanes, 2 * Lanes}) || Lanes % 2 != 0) begin : gen_check
     $fatal(1, "rs_mac: Lanes must be even, and Rate half, once or twice that");
@@ -55,14 +56,19 @@ module rs_mac
   logic [BeatBits+3:0]                   written;
   logic [BeatBits+2:0]                   wanted;
   logic [StepBits-1:0]                   step_q, step_q2, store_q;
-  logic room, go, fire, ends_beat, carry_q, carry_q2, summed, push, wide_valid, wide_ready;
+  logic stored, room, go, fire, ends_beat, carry_q, carry_q2, summed, push, wide_valid, wide_ready;
 
   assign wanted     = {job_i.vector, step_q[StepBits-1-:BeatBits]};
   assign ends_beat  = Cycles == 1 || step_q[0];
-  assign go         = job_i.valid && (room || !job_i.last) && written > {1'b0, wanted};
+  assign go         = stored && (room || !job_i.last);
   assign fire       = go && in_valid_i;
   assign in_ready_o = go && ends_beat;
   assign done_o     = fire && step_q == '1;
+
+  rs_chase #(.Width(BeatBits + 5)) u_chase (
+    .clk_i, .jump_i(!job_i.valid || done_o || rst_i), .step_i(fire && ends_beat), .behind_o(stored),
+    .head_i({1'b0, written}), .at_i({2'b00, wanted})
+  );
 
   rs_mac_vector #(
     .Q(Q), .N(N), .Lanes(Lanes), .Spread(Wide / Lanes), .Slots(Slots), .Paired(Paired),

@@ -3,7 +3,8 @@
 // sum = a[0] * b[0] + ... + c mod Q, with one reduction. Each addition follows a multiplier's
 // register, so that it can sit in the same DSP block.
 //
-// Latency: Terms + 2 cycles, and then rs_reduce_table's. c_i comes one cycle after the others.
+// Latency: Terms + 1 cycles, plus rs_mul's and rs_reduce_table's.
+//          c_i comes one cycle after the others.
 // Ranges:  every value is in [0, Q).
 module rs_mac_dot #(
   parameter  int unsigned Q     = 3329,
@@ -19,28 +20,36 @@ module rs_mac_dot #(
 );
   localparam int unsigned SumWidth = 2 * Width + Terms - 1;
 
-  logic [Width-1:0]    a_q, b_q, c_q;
-  logic [2*Width-1:0]  product_q, partial_q;  // at most Q * (Q - 1)
+  logic [Width-1:0]    a_q, b_q, c_q, c;
+  logic [2*Width-1:0]  product, partial_q;  // at most Q * (Q - 1)
   logic [SumWidth-1:0] total;
+
+  rs_mul #(.Width(Width)) u_mul (.clk_i, .a_i(a_q), .b_i(b_q), .product_o(product));
+
+  if (rs_reduce_pkg::product_latency(Width) == 1) begin : gen_early
+    assign c = c_q;
+  end else begin : gen_late
+    always_ff @(posedge clk_i) c <= c_q;
+  end
 
   always_ff @(posedge clk_i) begin
     {a_q, b_q} <= {a_i[0], b_i[0]};
     c_q        <= use_c_i ? c_i : '0;
-    product_q  <= a_q * b_q;
-    partial_q  <= product_q + (2 * Width)'(c_q);
+    partial_q  <= product + (2 * Width)'(c);
   end
 
   if (Terms == 1) begin : gen_single
     assign total = partial_q;
   end else if (Terms == 2) begin : gen_double
     logic [Width-1:0]   a1_q, b1_q, a1_q2, b1_q2;
-    logic [2*Width-1:0] product1_q;
+    logic [2*Width-1:0] product1;
+
+    rs_mul #(.Width(Width)) u_mul1 (.clk_i, .a_i(a1_q2), .b_i(b1_q2), .product_o(product1));
 
     always_ff @(posedge clk_i) begin
       {a1_q, b1_q}   <= {a_i[1], b_i[1]};
       {a1_q2, b1_q2} <= {a1_q, b1_q};
-      product1_q     <= a1_q2 * b1_q2;
-      total          <= {1'b0, product1_q} + {1'b0, partial_q};
+      total          <= {1'b0, product1} + {1'b0, partial_q};
     end
   end else begin : gen_check_terms
     $fatal(1, "rs_mac_dot: Terms must be 1 or 2, got %0d", Terms);

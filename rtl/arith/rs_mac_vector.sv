@@ -31,7 +31,8 @@ module rs_mac_vector #(
   input  logic [AddrWidth-1:0]                   read_addr_i,
   output logic [Spread*Pairs-1:0][PairWidth-1:0] read_data_o  // b0, b1, b1 * gamma
 );
-  localparam int unsigned Twist   = (UseDsp ? 1 : Width) + rs_reduce_pkg::table_latency(Q, 2 * Width);
+  localparam int unsigned Twist   = (UseDsp ? 1 : Width) +
+                                    rs_reduce_pkg::table_latency(Q, 2 * Width);
   localparam int unsigned Latency = Paired ? Twist + 1 : 1;
 
   function automatic logic [N/Lanes-1:0][Width-1:0] gammas(int unsigned pair);

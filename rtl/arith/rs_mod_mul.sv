@@ -16,19 +16,7 @@ module rs_mod_mul #(
 );
   logic [2*Width-1:0] product_q;
 
-  if (Width <= 18) begin : gen_narrow
-    always_ff @(posedge clk_i) product_q <= a_i * b_i;
-  end else begin : gen_wide
-    // Too wide for one multiplier block: add the partial products in a cycle of their own.
-    logic [Width+16:0]   lower_q;
-    logic [2*Width-18:0] upper_q;
-
-    always_ff @(posedge clk_i) begin
-      lower_q   <= a_i * b_i[16:0];
-      upper_q   <= a_i * b_i[Width-1:17];
-      product_q <= {upper_q + (2 * Width - 17)'(lower_q[Width+16:17]), lower_q[16:0]};
-    end
-  end
+  rs_mul #(.Width(Width)) u_mul (.clk_i, .a_i, .b_i, .product_o(product_q));
 
   rs_reduce #(.Q(Q), .Reduction(Reduction)) u_reduce (.clk_i, .in_i(product_q), .out_o(product_o));
 endmodule

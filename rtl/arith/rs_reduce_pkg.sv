@@ -2,6 +2,11 @@
 //
 // Sizes that decide a reduction's latency, shared by its module and rs_arith_pkg.
 package rs_reduce_pkg;
+  // Cycles through rs_mul.
+  function automatic int unsigned product_latency(int unsigned width);
+    return width > 18 ? 2 : 1;
+  endfunction
+
   // Five-bit tables in rs_reduce_table. The bits that they leave must fit rs_reduce_finish.
   function automatic int unsigned table_count(int unsigned q, int unsigned in_width);
     table_count = 1;

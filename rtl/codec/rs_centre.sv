@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Turns words into polynomials of small signed coefficients: BitUnpack (FIPS 204, Algorithm 19), and
-// with `shifted` the negated t1 * 2^d of Algorithm 8. One job is one polynomial. Bit d of Widths says
-// that some job has d bits a coefficient.
+// Turns words into polynomials of small signed coefficients: BitUnpack (FIPS 204, Algorithm 19),
+// and with `shifted` the negated t1 * 2^d of Algorithm 8. One job is one polynomial. Bit d of
+// Widths says that some job has d bits a coefficient.
 //
 // Latency: 6 cycles. Throughput: Lanes coefficients a cycle, whatever the data.
 // Ranges:  outputs are in [0, Q). bad_o stays set once a field was outside its job's range.

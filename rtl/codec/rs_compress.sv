@@ -57,6 +57,7 @@ module rs_compress #(
     {high_q, low_q}         <= {high, low};
     {residue_q, residue_q2} <= {residue_i, residue_q};
     floor_q                 <= Width'((Width + 6)'(high_q + low_q) >> 6);
-    fraction_o <= (32'(bits_i) == Width ? residue_q2 : floor_q) + (Width'(2 ** (Width - 1)) >> bits_i);
+    fraction_o <= (32'(bits_i) == Width ? residue_q2 : floor_q) +
+                  (Width'(2 ** (Width - 1)) >> bits_i);
   end
 endmodule

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Joins fields into words (FIPS 203, Algorithm 5; FIPS 204, Algorithm 16). Bit d of Widths says that
-// fields of d bits are needed; the others are left out. A field is at the top or the bottom of its
-// lane, and the rest of the lane is ignored.
+// Joins fields into words (FIPS 203, Algorithm 5; FIPS 204, Algorithm 16). Bit d of Widths says
+// that fields of d bits are needed; the others are left out. A field is at the top or the bottom of
+// its lane, and the rest of the lane is ignored.
 //
 // room_o is a credit: a beat admitted while it is high may be pushed up to Slack cycles later.
 // Latency: 5 cycles from the beat that completes a word.

@@ -65,7 +65,8 @@ module rs_hint_decoder #(
       if (32'(poly_q) == K - 1 && used_q > index_q) bad_o <= 1'b1;            // line 17
     end
 
-    if (rst_i) {loaded_q, used_q, position_q, index_q, beat_q, poly_q, push_q, closing_q, bad_o} <= '0;
+    if (rst_i) {used_q, position_q, index_q, beat_q, poly_q} <= '0;
+    if (rst_i) {loaded_q, push_q, closing_q, bad_o} <= '0;
     if (rst_i && !wipe_i) {taken_q, taken_valid_q} <= '0;
   end
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Keeps the hints of an attempt, weighs them, and on a job gives HintBitPack (FIPS 204, Algorithm 20)
-// of them, padded with zeros to whole words. rst_i leaves the hints in place.
+// Keeps the hints of an attempt, weighs them, and on a job gives HintBitPack (FIPS 204, Algorithm
+// 20) of them, padded with zeros to whole words. rst_i leaves the hints in place.
 //
-// Taking hints has fixed timing. Encoding takes a cycle a beat and one a byte, so it must wait until
-// the attempt is accepted and the hints are public.
+// Taking hints has fixed timing. Encoding takes a cycle a beat and one a byte, so it must wait
+// until the attempt is accepted and the hints are public.
 module rs_hint_encoder
   import rs_job_pkg::*;
 #(

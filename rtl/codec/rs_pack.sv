@@ -5,7 +5,7 @@
 // coefficient; the others are left out.
 //
 // Latency:    12 cycles. Throughput: Lanes coefficients a cycle, whatever the data.
-// Handshake:  each input's ready depends combinationally on the other's valid.
+// Handshake:  y_ready_o is a register; y may run two beats ahead of its job.
 // Ranges:     inputs are in [0, Q).
 module rs_pack
   import rs_job_pkg::*;
@@ -32,15 +32,24 @@ module rs_pack
   output word_t                       out_data_o,
   output logic                        busy_o
 );
-  logic [Lanes-1:0][Width-1:0] fraction;
+  logic [Lanes-1:0][Width-1:0] y, fraction;
   logic [6:1][3:0]             bits_q;  // index: cycles since the beat was taken
   logic [6:1]                  valid_q;
-  logic                        room, fire, subtract_q;
+  logic                        room, fire, subtract_q, y_valid;
 
-  assign x_ready_o = job_i.valid && room && (y_valid_i || !job_i.use_y);
-  assign y_ready_o = job_i.use_y && room && x_valid_i;
+  assign x_ready_o = job_i.valid && room && (y_valid || !job_i.use_y);
   assign fire      = x_valid_i && x_ready_o;
   assign busy_o    = valid_q[1];
+
+  rs_skid #(.Width(Lanes * Width)) u_y (
+    .clk_i, .rst_i,
+    .in_valid_i (y_valid_i),
+    .in_ready_o (y_ready_o),
+    .in_data_i  (y_data_i),
+    .out_valid_o(y_valid),
+    .out_ready_i(job_i.use_y && room && x_valid_i),
+    .out_data_o (y)
+  );
 
   rs_beat_counter #(.Beats(N / Lanes)) u_beats (.clk_i, .rst_i, .step_i(fire), .done_o);
 
@@ -49,7 +58,7 @@ module rs_pack
 
     always_ff @(posedge clk_i) begin
       x_q <= x_data_i[l];
-      y_q <= job_i.use_y ? y_data_i[l] : '0;
+      y_q <= job_i.use_y ? y[l] : '0;
     end
 
     rs_mod_add_sub #(.Q(Q)) u_sum (

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Everything that FIPS 204 does to a polynomial between the inverse NTT and its encoding. One job is
-// one polynomial; rs_job_pkg::round_e lists the kinds, and bit n of Kinds builds kind n.
+// Everything that FIPS 204 does to a polynomial between the inverse NTT and its encoding. One job
+// is one polynomial; rs_job_pkg::round_e lists the kinds, and bit n of Kinds builds kind n.
 //
 // reject_o gathers every bound over all jobs since reset, and is secret until they have all run.
 // Latency:   9 cycles. Throughput: Lanes coefficients a cycle, whatever the data.
@@ -88,7 +88,9 @@ module rs_round
     .read_data_o (kept)
   );
 
-  rs_delay #(.Width(7), .Cycles(5)) u_kind (.clk_i, .clear_i(rst_i), .in_i(kind_q), .out_o(kind_late));
+  rs_delay #(.Width(7), .Cycles(5)) u_kind (
+    .clk_i, .clear_i(rst_i), .in_i(kind_q), .out_o(kind_late)
+  );
 
   rs_delay #(.Width(AddrWidth + Lanes), .Cycles(6)) u_beside (
     .clk_i,

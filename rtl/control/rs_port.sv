@@ -46,6 +46,8 @@ module rs_port
   endfunction
 
   status_e     status;
+  logic [63:0] payload;
+  logic        payload_valid, payload_ready;
   logic [15:0] tag;
   logic [13:0] wipe_cycles;
   logic [9:0]  response_words;
@@ -85,9 +87,22 @@ module rs_port
     .tag_o      (tag)
   );
 
+  rs_skid #(.Width(64)) u_payload (
+    .clk_i,
+    .rst_i      (hold_o),
+    .in_valid_i (payload_valid_i),
+    .in_ready_o (payload_ready_o),
+    .in_data_i  (payload_i),
+    .out_valid_o(payload_valid),
+    .out_ready_i(payload_ready),
+    .out_data_o (payload)
+  );
+
   rs_transmitter #(.Identity(Identity)) u_transmitter (
-    .clk_i, .rst_i, .fault_i, .payload_valid_i, .payload_ready_o, .payload_i,
-    .m_valid_o, .m_ready_i, .m_data_o, .m_keep_o, .m_last_o,
+    .clk_i, .rst_i, .fault_i, .m_valid_o, .m_ready_i, .m_data_o, .m_keep_o, .m_last_o,
+    .payload_valid_i(payload_valid),
+    .payload_ready_o(payload_ready),
+    .payload_i      (payload),
     .ended_i        (ended),
     .failed_i       (failed),
     .status_i       (status),

@@ -77,7 +77,8 @@ module rs_receiver
     end
   end
 
-  assign message_ok = !has_message ? {word_q.message_form, word_q.more, word_q.context_bytes} == '0 :
+  assign message_ok = !has_message ?
+                      {word_q.message_form, word_q.more, word_q.context_bytes} == '0 :
                       MessageForms[word_q.message_form] &&
                       (word_q.message_form inside {FormPure, FormPreHash} ||
                        word_q.context_bytes == '0) &&

@@ -31,12 +31,11 @@ module rs_transmitter
   output logic        m_last_o
 );
   response_t  response;
-  logic [9:0] words, left_q;
+  logic [9:0] words_q, left_q;
   logic       identify_q, opened_q, sending_q, free, open, next, last_q;
 
-  assign words    = identify_q ? 10'd3 : payload_words_i;
   assign response = '{status: status_i, operation: operation_i, tag: tag_i,
-                      payload_bytes: failed_i ? '0 : 24'({words, 3'b000})};
+                      payload_bytes: failed_i ? '0 : 24'({words_q, 3'b000})};
 
   assign free = !m_valid_o || m_ready_i;
   assign open = ended_i && !opened_q && (failed_i || identify_q || (payload_valid_i && !fault_i));
@@ -46,6 +45,7 @@ module rs_transmitter
 
   always_ff @(posedge clk_i) begin
     identify_q <= operation_i == OpIdentify;
+    words_q    <= operation_i == OpIdentify ? 10'd3 : payload_words_i;
     finished_o <= free && next && last_q;
     sent_o     <= m_valid_o && m_ready_i && m_last_o;
     if (free) begin
@@ -54,7 +54,8 @@ module rs_transmitter
       m_last_o  <= ((open || sending_q) && failed_i) || (next && last_q);
       m_data_o  <= !sending_q ? response : identify_q ? Identity[2'd3-left_q[1:0]] : payload_i;
       if (!open && !next) m_data_o <= '0;
-      if (open) {opened_q, sending_q, left_q, last_q} <= {1'b1, !failed_i, words, words == 10'd1};
+      if (open) {opened_q, sending_q} <= {1'b1, !failed_i};
+      if (open) {left_q, last_q} <= {words_q, words_q == 10'd1};
       if (next) {sending_q, left_q, last_q} <= {!last_q, left_q - 1'b1, left_q == 10'd2};
       if (sending_q && failed_i) sending_q <= 1'b0;
     end

@@ -3,7 +3,8 @@
 // Holds the datapath in reset except while a command runs, and wipes it afterwards.
 //
 // wipe_o is high for the given number of cycles, with hold_o high from one cycle before it until
-// the next start. In that time every memory sweeps its addresses and zeros flow down every pipeline.
+// the next start. In that time every memory sweeps its addresses and zeros flow down every
+// pipeline.
 module rs_wiper #(
   parameter int unsigned Longest = 1024
 ) (

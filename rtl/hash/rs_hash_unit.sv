@@ -44,7 +44,8 @@ module rs_hash_unit
   logic [15:0] suffix_q;
   logic [4:0]  open_q;  // jobs that the sponge has taken and whose digests have not left
   logic [3:0]  extra_q;
-  logic        tail_q, message_q, again_q, flush_q, ready, free, given, offered, passes, taken;
+  logic        tail_q, message_q, again_q, flush_q, wipe_q;
+  logic        ready, free, given, offered, passes, taken;
   squeeze_t    squeeze;
   word_t       digest;
 
@@ -58,8 +59,9 @@ module rs_hash_unit
   end
 
   rs_sponge #(.Buffers(Buffers)) u_sponge (
-    .clk_i, .wipe_i, .out_last_o, .busy_o,
+    .clk_i, .out_last_o, .busy_o,
     .rst_i      (flush_q),
+    .wipe_i     (wipe_q),
     .in_valid_i (message_q ? message_valid_i : tail_q || (free && in_valid_i)),
     .in_ready_o (ready),
     .in_data_i  (message_q ? message_data_i : tail_q ? 64'(suffix_q) : in_data_i),
@@ -84,6 +86,7 @@ module rs_hash_unit
   always_ff @(posedge clk_i) begin
     replay_o <= starved_i;
     flush_q  <= starved_i || rst_i;
+    wipe_q   <= wipe_i;
     suffix_q <= job_i.suffix + (job_i.counted ? counter_i : '0);
     open_q   <= open_q + 5'(done_o) - 5'(digest_done_o);
     if (in_valid_i && in_ready_o && in_last_i) begin

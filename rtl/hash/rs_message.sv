@@ -28,12 +28,13 @@ module rs_message
   // The receiver has fields to pass before the first run comes, so the prefix has its own cycle.
   always_ff @(posedge clk_i) begin
     first_q  <= rst_i;
-    run_q    <= {data_i[63:16], first_q ? {message_i.context_bytes, 8'(message_i.form)} : data_i[15:0]};
+    run_q    <= data_i;
     length_q <= first_q ? 4'd2 : message_i.ends ? 4'd8 : message_i.bytes;
     valid_q  <= first_q ? message_i.form inside {FormPure, FormPreHash} :
                           message_i.valid || message_i.ends;
     ends_q   <= message_i.ends;
     stall_o  <= !room && !first_q && !rst_i;
+    if (first_q) run_q[15:0] <= {message_i.context_bytes, 8'(message_i.form)};
     if (valid_q) out_bytes_o <= out_bytes_o + length_q[2:0];
     if (rst_i) {valid_q, ends_q, out_bytes_o, run_q} <= '0;
   end

@@ -5,7 +5,7 @@
 // read from the state, which waits.
 //
 // Input:      as rs_sponge_input. With skip_i, only the last block of the squeeze is sent.
-// Throughput: 24 cycles a block and 1 more a message; 1 word a cycle in and out.
+// Throughput: 24 cycles a block and 2 more a message; 1 word a cycle in and out.
 // Timing:     depends on lengths and stalls, never on data. No combinational path crosses it.
 module rs_sponge
   import rs_job_pkg::*;
@@ -47,14 +47,14 @@ module rs_sponge
     Permuted
   } phase_e;
 
-  // ---- Control runs one cycle ahead, so that whatever fans out to the state is a register.
+  // ---- Control runs two cycles ahead, so that whatever fans out to the state is a register.
   phase_e      phase_q;
   squeeze_t    offered, squeeze_q;
   logic [4:0]  round_q;
-  logic [6:0]  constant, constant_q;
+  logic [6:0]  constant, constant_q, constant_q2;
   logic        full, offered_final, offered_skip_q, final_q, skip_q, emitted_q, sending_q;
   logic        more, skipped, emit, leave, load, absorb, step;
-  logic        enable_q, keep_q, absorb_q, capture_q;
+  logic        enable_q, enable_q2, clear_q, clear_q2, capture_q, capture_q2, no_block_q;
   word_t [20:0] block;
 
   rs_sponge_input u_input (
@@ -75,19 +75,20 @@ module rs_sponge
   assign skipped = skip_q && more;
   assign emit    = phase_q == Permuted && !skipped && !sending_q && !emitted_q;
   assign leave   = phase_q == Permuted && (skipped || (!sending_q && (Buffers == 2 || emitted_q)));
-  assign load    = full && (phase_q == Empty || (leave && !more));
+  assign load    = full && phase_q == Empty;
   // The next block of a message joins in round 23, which waits for it.
   assign absorb  = load || (full && round_q == 5'd23 && !final_q);
   assign step    = (phase_q == Permuting && (round_q != 5'd23 || final_q || full)) ||
                    (leave && more);
-  assign busy_o  = enable_q && !rst_i;
+  assign busy_o  = enable_q;
 
   always_ff @(posedge clk_i) begin
     enable_q   <= step || load;
-    keep_q     <= step;
-    absorb_q   <= absorb;
+    clear_q    <= leave && !more;
+    no_block_q <= !absorb;
     capture_q  <= emit;
-    constant_q <= constant;
+    constant_q <= step ? constant : '0;
+    {enable_q2, clear_q2, capture_q2, constant_q2} <= {enable_q, clear_q, capture_q, constant_q};
     emitted_q  <= (emitted_q || emit) && !leave;
     if (in_ready_o) offered_skip_q <= skip_i;
     if (step) round_q <= round_q == 5'd23 ? '0 : round_q + 1'b1;
@@ -103,25 +104,28 @@ module rs_sponge
       skip_q    <= offered_skip_q;
     end
     if (rst_i) begin
-      phase_q                       <= Empty;
-      round_q                       <= '0;
-      {emitted_q, keep_q, absorb_q} <= '0;
-      {enable_q, capture_q}         <= '1;
+      phase_q                          <= Empty;
+      {round_q, emitted_q, enable_q}   <= '0;
+      {squeeze_q, final_q, skip_q}     <= '0;
+      {clear_q, capture_q, no_block_q} <= '1;
     end
   end
 
-  // ---- The state.
+  // ---- The state. A message starts from a cleared one, which a round with no constant leaves at
+  // zero. So a bit is one four-input function, and no control net has to reach 1,600 LUTs.
   word_t [24:0] state_q, rounded;
-  word_t [20:0] rate;
+  word_t [20:0] rate, joining_q;
 
-  rs_keccak_round u_round (.state_i(state_q), .constant_i(constant_q), .state_o(rounded));
+  rs_keccak_round u_round (.state_i(state_q), .constant_i(constant_q2), .state_o(rounded));
 
   always_ff @(posedge clk_i) begin
-    if (enable_q) state_q <= (keep_q ? rounded : '0) ^ (absorb_q ? 1600'(block) : '0);
+    joining_q <= no_block_q ? '0 : block;
+    if (enable_q2) state_q <= rounded ^ 1600'(joining_q);
+    if (clear_q2) state_q <= '0;
   end
 
   if (Buffers == 2) begin : gen_buffer
-    always_ff @(posedge clk_i) if (capture_q) rate <= state_q[20:0];
+    always_ff @(posedge clk_i) if (capture_q2) rate <= state_q[20:0];
   end else begin : gen_in_place
     assign rate = state_q[20:0];
   end
@@ -131,7 +135,7 @@ module rs_sponge
   logic       last_block_q, room, send, ends, push_q, last_q;
   word_t      word, word_q;
 
-  assign send = sending_q && !capture_q && room;
+  assign send = sending_q && !capture_q && !capture_q2 && room;
   assign ends = lane_q + 1'b1 == words_q;
 
   rs_mux #(.Width(64), .Inputs(21)) u_lane (.select_i(lane_q), .in_i(rate), .out_o(word));

@@ -47,7 +47,7 @@ module rs_sponge_input
       squeeze_o <= squeeze_i;
     end
     if (rst_i || full_o) lane_q <= 21'd1;
-    if (rst_i) full_o <= 1'b0;
+    if (rst_i) {full_o, final_o, squeeze_o} <= '0;
 
     for (int l = 0; l < 21; l++) begin
       if (write_q[l]) block_o[l] <= word_q;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Delay commutator: within each block of 2D beats, exchanges lane b of the first D beats with lane a
-// of the last D. That swaps the lane bit of an index with bit log2(D) of its time.
+// Delay commutator: within each block of 2D beats, exchanges lane b of the first D beats with lane
+// a of the last D. That swaps the lane bit of an index with bit log2(D) of its time.
 //
 // It is driven by valid alone and tolerates gaps: the first D results leave with the inputs that
 // complete them, and the last D drain by themselves while the next block's first half comes in.

@@ -10,7 +10,7 @@
 // Twiddles:   word i is zeta^BitRev(i), and word 2^Layers + i half of its inverse, both over the
 //             reduction's scale.
 // Latency:    about 150 cycles to the first result for 7 layers; a polynomial every 64 cycles.
-// Handshakes: in_ready_o is a register. Either side may stall at any beat.
+// Handshakes: in_ready_o and out_valid_o are registers. Either side may stall at any beat.
 module rs_ntt_pipeline
   import rs_job_pkg::*;
 #(
@@ -38,12 +38,12 @@ module rs_ntt_pipeline
   localparam int unsigned Chain  = $clog2(N) - 1;
   localparam int unsigned Frames = 4;  // a result may still be leaving 3.7 frames after it started
 
-  logic [3:0][Width-1:0] first, first_q, head, tail, last;
+  logic [3:0][Width-1:0] first, first_q, head, tail, last, result;
   logic [2:0]            waiting, finished;
   logic [2:0]            inside_q;  // frames that have left the front, and not yet reached the back
   logic                  inverse_q, allow_q, first_valid, first_valid_q, arrived;
   logic                  head_valid, tail_valid, last_valid, last_inverse;
-  logic                  unused_front, unused_back;
+  logic                  result_valid, result_ready, unused_front, unused_back;
 
   // The forward transform starts, and the inverse ends, on coefficients N / 2 apart.
   rs_reorder #(.Width(2 * Width), .Beats(Beats), .Frames(Frames)) u_front (
@@ -78,13 +78,16 @@ module rs_ntt_pipeline
   for (genvar s = 0; s < Chain; s++) begin : gen_stage
     logic [1:0][Width-1:0] a, b, x, y;
     logic                  in_valid, valid;
-    logic                  inverse_here_q;  // passed down stage by stage, to keep its fan-out low
+    logic                  inverse_here_q, wipe_here_q;  // passed down, to keep fan-out low
 
     if (s == 0) begin : gen_first
       assign {in_valid, b, a} = {head_valid, head};
-      always_ff @(posedge clk_i) inverse_here_q <= inverse_q;
+      always_ff @(posedge clk_i) {inverse_here_q, wipe_here_q} <= {inverse_q, wipe_i};
     end else begin : gen_later
-      always_ff @(posedge clk_i) inverse_here_q <= gen_stage[s-1].inverse_here_q;
+      always_ff @(posedge clk_i) begin
+        inverse_here_q <= gen_stage[s-1].inverse_here_q;
+        wipe_here_q    <= gen_stage[s-1].wipe_here_q;
+      end
 
       rs_commutator #(.Width(2 * Width), .ForwardBit(Chain - 1 - s), .InverseBit(s - 1)) u_swap (
         .clk_i, .rst_i, .wipe_i,
@@ -102,7 +105,8 @@ module rs_ntt_pipeline
       .Q(Q), .Layers(Layers), .TimeBits(Chain - 1), .Forward(s), .Inverse(Chain - 1 - s),
       .Reduction(Reduction), .Twiddles(Twiddles)
     ) u_stage (
-      .clk_i, .rst_i, .wipe_i,
+      .clk_i, .rst_i,
+      .wipe_i   (wipe_here_q),
       .inverse_i(inverse_here_q),
       .valid_i  (in_valid),
       .a_i      (a),
@@ -150,7 +154,7 @@ module rs_ntt_pipeline
   end
 
   rs_reorder #(.Width(2 * Width), .Beats(Beats), .Frames(Frames)) u_back (
-    .clk_i, .rst_i, .wipe_i, .out_valid_o, .out_ready_i, .out_data_o,
+    .clk_i, .rst_i, .wipe_i,
     .in_split_i  (last_inverse),
     .push_i      (last_valid),
     .push_data_i (last),
@@ -158,6 +162,16 @@ module rs_ntt_pipeline
     .frame_in_o  (arrived),
     .out_split_i (1'b0),
     .read_allow_i(1'b1),
-    .frame_out_o (unused_back)
+    .frame_out_o (unused_back),
+    .out_valid_o (result_valid),
+    .out_ready_i (result_ready),
+    .out_data_o  (result)
+  );
+
+  rs_skid #(.Width(4 * Width)) u_out (
+    .clk_i, .rst_i, .out_valid_o, .out_ready_i, .out_data_o,
+    .in_valid_i(result_valid),
+    .in_ready_o(result_ready),
+    .in_data_i (result)
   );
 endmodule

@@ -28,7 +28,8 @@ module rs_ntt_unit
   output logic                        busy_o
 );
   if (Butterflies != 0) begin : gen_in_place
-    logic job_ready;
+    logic [Lanes*Width-1:0] result;
+    logic                   job_ready, result_valid, result_ready;
 
     assign done_o = job_i.valid && job_ready;
 
@@ -36,7 +37,12 @@ module rs_ntt_unit
       .Q(Q), .N(N), .Layers(Layers), .Butterflies(Butterflies), .Lanes(Lanes),
       .Reduction(Reduction), .Twiddles(Twiddles)
     ) u_stream (
-      .*, .job_valid_i(job_i.valid), .job_ready_o(job_ready), .job_inverse_i(job_i.inverse)
+      .*, .job_valid_i(job_i.valid), .job_ready_o(job_ready), .job_inverse_i(job_i.inverse),
+      .out_valid_o(result_valid), .out_ready_i(result_ready), .out_data_o(result)
+    );
+
+    rs_skid #(.Width(Lanes * Width)) u_out (
+      .*, .in_valid_i(result_valid), .in_ready_o(result_ready), .in_data_i(result)
     );
   end else begin : gen_pipeline
     logic [4*Width-1:0] wide_in, wide_out;

@@ -7,7 +7,7 @@
 // A beat can be read as soon as its elements are written. At most one side is split at a time, and
 // in_split_i changes only between frames. The writer checks frames_o before it starts a frame.
 //
-// Latency: 2 cycles, and Beats / 2 more when it converts.
+// Latency: 3 cycles, and Beats / 2 more when it converts.
 module rs_reorder #(
   parameter  int unsigned Width     = 24,
   parameter  int unsigned Beats     = 64,
@@ -44,16 +44,18 @@ module rs_reorder #(
     return split ? {bank ^ beat[0], beat[BeatBits-1:1]} : beat;
   endfunction
 
-  position_t             head_q, tail_q;
-  logic [BeatBits-1:0]   needed;  // the last beat written that the next beat read draws on
+  position_t             head_q, tail_q, after_q;  // after_q is tail_q + 1
   logic [1:0][Width-1:0] stored;
-  logic                  written, read, swap_q;
+  logic                  written_q, read, swap_q;
 
-  assign needed  = out_split_i ? {1'b1, tail_q.beat[BeatBits-1:1]} :
-                   in_split_i  ? {tail_q.beat[BeatBits-2:0], 1'b1} : tail_q.beat;
-  assign written = head_q.frame != tail_q.frame || head_q.beat > needed;
-  assign read    = read_allow_i && written && (!out_valid_o || out_ready_i);
+  // Whether the last beat that a read draws on has been written.
+  function automatic logic written(position_t at);
+    return head_q.frame != at.frame ||
+           head_q.beat > (out_split_i ? {1'b1, at.beat[BeatBits-1:1]} :
+                          in_split_i  ? {at.beat[BeatBits-2:0], 1'b1} : at.beat);
+  endfunction
 
+  assign read        = read_allow_i && written_q && (!out_valid_o || out_ready_i);
   assign frames_o    = head_q.frame - tail_q.frame;
   assign frame_in_o  = push_i && head_q.beat == '1;
   assign frame_out_o = read && tail_q.beat == '1;
@@ -73,12 +75,14 @@ module rs_reorder #(
 
   always_ff @(posedge clk_i) begin
     if (push_i || wipe_i) head_q <= head_q + 1'b1;
-    if (read) tail_q <= tail_q + 1'b1;
+    if (read) {tail_q, after_q} <= {after_q, after_q + 1'b1};
+    written_q <= read ? written(after_q) : written(tail_q);
     if (!out_valid_o || out_ready_i) begin
       out_valid_o <= read;
       swap_q      <= swapped(tail_q.beat, out_split_i);
     end
-    if (rst_i) {tail_q, out_valid_o} <= '0;
+    if (rst_i) {tail_q, written_q, out_valid_o} <= '0;
+    if (rst_i) after_q <= position_t'(1);
     if (rst_i && !wipe_i) head_q <= '0;
   end
 

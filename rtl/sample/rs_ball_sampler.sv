@@ -40,7 +40,8 @@ module rs_ball_sampler #(
   logic [7:LaneBits]     source;
   logic [2:0]            byte_q;
   logic [1:0]            value;
-  logic signed_q, drawn_q, fits_q, placing_q, ended_q, judged_q, full, move, free, draw, judge, read;
+  logic                  signed_q, drawn_q, fits_q, placing_q, ended_q, judged_q;
+  logic                  full, move, free, draw, judge, read;
 
   // An accepted byte moves c[j] to c[i] in one cycle, and places the sign in c[j] in the next.
   assign full       = i_q[8];

@@ -45,8 +45,8 @@ module rs_uniform_sampler #(
   logic [Candidates-1:0][Width-1:0] window, window_q, window_q2;
   logic [Candidates-1:0]            present, good_q;
   logic [PosBits-1:0]               head_q, head;      // count values
-  logic [PosBits-1:LaneBits]        stored_q, tail_q;  // count beats
-  logic room_q, ended_q, judged_q, full_q, needs_word, cut, tested_q, judge, read;
+  logic [PosBits-1:LaneBits]        tail_q;            // counts beats
+  logic room_q, ended_q, judged_q, full_q, needs_word, cut, tested_q, judge, stored, read;
 
   // ---- Cut and test.
   assign in_ready_o = !ended_q && (full_q || (room_q && needs_word));
@@ -80,8 +80,7 @@ module rs_uniform_sampler #(
       full_q <= head[PosBits-1] != head_q[PosBits-1];
       head_q <= head[PosBits-1] != head_q[PosBits-1] ? head & PosBits'(N) : head;
     end
-    stored_q <= head_q[PosBits-1:LaneBits];
-    room_q   <= PosBits'(head_q - {tail_q, LaneBits'(0)}) <
+    room_q <= PosBits'(head_q - {tail_q, LaneBits'(0)}) <
                 PosBits'((Banks << RowBits) - 6 * Candidates);
 
     enough_o  <= judge && full_q;
@@ -91,7 +90,7 @@ module rs_uniform_sampler #(
     // After a starved verdict, wait one cycle more while the source drops its later words.
     if (judged_q && !starved_o) {ended_q, full_q} <= '0;
     if (rst_i) begin
-      {tested_q, good_q, full_q, head_q, stored_q, room_q} <= '0;
+      {tested_q, good_q, full_q, head_q, room_q} <= '0;
       {enough_o, starved_o, judged_q, ended_q}                    <= '0;
     end
   end
@@ -121,6 +120,7 @@ module rs_uniform_sampler #(
       hit_q  <= hit || wipe_i;
       // In the wipe the row just counts; otherwise it follows the head.
       row_q  <= (wipe_i ? row_q : head_q[BankBits+:RowBits]) + RowBits'(wrapped || wipe_i);
+      if (rst_i && !wipe_i) row_q <= '0;
     end
 
     rs_mux #(.Width(Width), .Inputs(Candidates)) u_pick (
@@ -134,14 +134,19 @@ module rs_uniform_sampler #(
       .write_i     (hit_q),
       .write_addr_i(row_q),
       .write_data_i(value),
-      .read_i      (read || rst_i),
+      .read_i      (!out_valid_o || out_ready_i),
       .read_addr_i (tail_q[BankBits+:RowBits]),
       .read_data_o (row[b])
     );
   end
 
   // ---- Read out.
-  assign read = stored_q != tail_q && (!out_valid_o || out_ready_i);
+  rs_chase #(.Width(PosBits - LaneBits)) u_chase (
+    .clk_i, .jump_i(rst_i), .head_i(head_q[PosBits-1:LaneBits]), .at_i(tail_q), .step_i(read),
+    .behind_o(stored)
+  );
+
+  assign read = stored && (!out_valid_o || out_ready_i);
 
   always_ff @(posedge clk_i) begin
     if (read) tail_q <= tail_q + 1'b1;
@@ -154,7 +159,9 @@ module rs_uniform_sampler #(
   end else begin : gen_part_row
     logic [BankBits-1:LaneBits] part_q;
 
-    always_ff @(posedge clk_i) if (read || rst_i) part_q <= tail_q[BankBits-1:LaneBits];
+    always_ff @(posedge clk_i) begin
+      if (!out_valid_o || out_ready_i) part_q <= tail_q[BankBits-1:LaneBits];
+    end
 
     rs_mux #(.Width(Lanes * Width), .Inputs(Banks / Lanes)) u_part (
       .select_i(part_q),

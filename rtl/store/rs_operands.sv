@@ -4,7 +4,7 @@
 // or, if Kept, a store in which the n-th polynomial written stays in slot n for jobs to recall. A
 // recall follows one beat behind the writer, and rewind_i stops it without losing the slots.
 //
-// Latency: 2 cycles. in_data_i must be zero during the wipe, which takes Depth cycles.
+// Latency: 3 or 4 cycles. in_data_i must be zero during the wipe, which takes Depth cycles.
 module rs_operands
   import rs_job_pkg::*;
 #(
@@ -27,8 +27,8 @@ module rs_operands
   input  logic                out_ready_i,
   output logic [OutWidth-1:0] out_data_o
 );
-  logic [OutWidth-1:0] wide;
-  logic                valid, room;
+  logic [OutWidth-1:0] wide, held;
+  logic                valid, room, held_valid, held_ready;
 
   rs_resize #(.InWidth(InWidth), .OutWidth(OutWidth)) u_widen (
     .clk_i, .rst_i, .in_valid_i, .in_ready_o, .in_data_i,
@@ -37,14 +37,25 @@ module rs_operands
     .out_data_o (wide)
   );
 
+  rs_skid #(.Width(OutWidth)) u_out (
+    .clk_i, .out_valid_o, .out_ready_i, .out_data_o,
+    .rst_i     (rst_i || rewind_i),
+    .in_valid_i(held_valid),
+    .in_ready_o(held_ready),
+    .in_data_i (held)
+  );
+
   if (!Kept) begin : gen_fifo
     logic unused;
 
-    assign unused = rewind_i || job_i != '0;
+    assign unused = job_i != '0;
     assign done_o = 1'b0;
 
     rs_fifo #(.Width(OutWidth), .Depth(Depth)) u_fifo (
-      .clk_i, .rst_i, .wipe_i, .out_valid_o, .out_ready_i, .out_data_o,
+      .clk_i, .rst_i, .wipe_i,
+      .out_valid_o(held_valid),
+      .out_ready_i(held_ready),
+      .out_data_o (held),
       .room_o     (room),
       .push_i     (valid && room),
       .push_data_i(wide)
@@ -55,13 +66,18 @@ module rs_operands
 
     logic [AddrWidth:0]  head_q, wanted;
     logic [BeatBits-1:0] beat_q;
-    logic                free, read;
+    logic                there, free, read;
 
     assign room   = 1'b1;
     assign wanted = (AddrWidth + 1)'({job_i.slot, beat_q});
-    assign free   = !out_valid_o || out_ready_i;
-    assign read   = job_i.valid && wanted < head_q && free;
+    assign free   = !held_valid || held_ready;
+    assign read   = there && free;
     assign done_o = read && beat_q == '1;
+
+    rs_chase #(.Width(AddrWidth + 2)) u_chase (
+      .clk_i, .jump_i(!job_i.valid || done_o || rst_i), .step_i(read), .behind_o(there),
+      .head_i({1'b0, head_q}), .at_i({1'b0, wanted})
+    );
 
     rs_ram #(.Width(OutWidth), .Depth(Depth)) u_ram (
       .clk_i,
@@ -70,14 +86,14 @@ module rs_operands
       .write_data_i(wide),
       .read_i      (free),
       .read_addr_i (wanted[AddrWidth-1:0]),
-      .read_data_o (out_data_o)
+      .read_data_o (held)
     );
 
     always_ff @(posedge clk_i) begin
       if (valid || wipe_i) head_q <= head_q + 1'b1;
       if (read) beat_q <= beat_q + 1'b1;
-      if (free) out_valid_o <= read;
-      if (rst_i || rewind_i) {beat_q, out_valid_o} <= '0;
+      if (free) held_valid <= read;
+      if (rst_i || rewind_i) {beat_q, held_valid} <= '0;
       if (rst_i && !wipe_i) head_q <= '0;
     end
   end

@@ -3,7 +3,7 @@
 // Streams ranges of rs_word_store, waiting for each word until its owner has written it.
 //
 // Latency:    4 cycles from a grant.
-// Throughput: 1 word a cycle, and 2 idle cycles between jobs.
+// Throughput: 1 word a cycle, and 3 idle cycles between jobs.
 module rs_word_reader
   import rs_job_pkg::*;
 (
@@ -23,15 +23,24 @@ module rs_word_reader
   output logic        out_last_o
 );
   addr_t addr_q, head_q, pair_addr_q, pair_head_q;
-  logic  active_q, turn_q, second, room, advance, ends, push, last;
+  logic  active_q, turn_q, second, room, advance, ends, push, last, there, pair_there;
 
   assign second    = job_i.paired && turn_q;
   assign addr_o    = second ? pair_addr_q : addr_q;
   // A pair starts only when both of its words are there.
-  assign request_o = active_q && room && addr_q < head_q &&
-                     (!job_i.paired || pair_addr_q < pair_head_q);
+  assign request_o = room && there && (!job_i.paired || pair_there);
   assign advance   = grant_i && (second || !job_i.paired);
   assign ends      = advance && addr_q == job_i.final_addr;
+
+  rs_chase #(.Width($bits(addr_t) + 1)) u_chase (
+    .clk_i, .jump_i(!active_q || ends || rst_i), .step_i(advance), .behind_o(there),
+    .head_i({1'b0, head_q}), .at_i({1'b0, addr_q})
+  );
+
+  rs_chase #(.Width($bits(addr_t) + 1)) u_pair_chase (
+    .clk_i, .jump_i(1'b0), .step_i(advance), .behind_o(pair_there),
+    .head_i({1'b0, pair_head_q}), .at_i({1'b0, pair_addr_q})
+  );
 
   always_ff @(posedge clk_i) begin
     head_q      <= heads_i[job_i.owner];

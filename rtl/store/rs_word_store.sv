@@ -40,7 +40,8 @@ module rs_word_store
   word_t                write_data_q;
   logic                 write_q;
 
-  assign write_ready_o = {write_valid_i[2:0] == '0, write_valid_i[1:0] == '0, !write_valid_i[0], 1'b1};
+  assign write_ready_o = {write_valid_i[2:0] == '0, write_valid_i[1:0] == '0,
+                          !write_valid_i[0], 1'b1};
   assign writer        = write_valid_i[0] ? 2'd0 : write_valid_i[1] ? 2'd1 :
                          write_valid_i[2] ? 2'd2 : 2'd3;
 

@@ -39,7 +39,7 @@ module rs_fifo #(
     .write_i     (push_i || wipe_i),
     .write_addr_i(head_q),
     .write_data_i(push_data_i),
-    .read_i      (read || rst_i),
+    .read_i      (!out_valid_o || out_ready_i),
     .read_addr_i (tail_q),
     .read_data_o (out_data_o)
   );

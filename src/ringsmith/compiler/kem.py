@@ -17,7 +17,7 @@ PROFILES: core.Profiles = {
     "fast": {
         "lanes": 4,
         "butterflies": "pipeline",
-        "mac_rate": "double",
+        "mac_rate": "full",
         "candidates": 6,
         "sponge_buffers": 2,
         "read_ports": 2,
