@@ -4,8 +4,8 @@
 // is one polynomial; rs_job_pkg::round_e lists the kinds, and bit n of Kinds builds kind n.
 //
 // reject_o gathers every bound over all jobs since reset, and is secret until they have all run.
-// Latency:   9 cycles. Throughput: Lanes coefficients a cycle, whatever the data.
-// Handshake: each input's ready depends combinationally on the others' valid.
+// Latency:   10 cycles. Throughput: Lanes coefficients a cycle, whatever the data.
+// Handshake: x_ready_o is a register; the other two depend combinationally on each other's valid.
 module rs_round
   import rs_job_pkg::*;
 #(
@@ -58,24 +58,34 @@ module rs_round
 
   kept_t [Lanes-1:0]               kept, keep;
   logic [Lanes-1:0][CodeWidth-1:0] codes;
+  logic [Lanes-1:0][Width-1:0]     x;
   logic [Lanes-1:0]                hints, rejects;
   logic [AddrWidth-1:0]            addr, addr_late, write_addr_q;
   logic [BeatBits-1:0]             beat_q;
   logic [6:0]                      kind, kind_q, kind_late;  // one-hot; zero with no beat
-  logic                            room, takes_y, fire, subtract_q, write_q, push_q;
+  logic                            room, x_valid, takes_y, fire, subtract_q, write_q, push_q;
 
   assign kind    = (7'(job_i.valid) << job_i.kind) & Kinds;
   assign takes_y = (kind & TakeY) != '0;
   assign fire    = job_i.valid && (room || (kind & Quiet) != '0) &&
-                   (x_valid_i || kind[RoundRest]) && (y_valid_i || !takes_y) &&
+                   (x_valid || kind[RoundRest]) && (y_valid_i || !takes_y) &&
                    (hint_valid_i || !kind[RoundUseHint]);
 
-  assign x_ready_o    = fire && !kind[RoundRest];
   assign y_ready_o    = fire && takes_y;
   assign hint_ready_o = fire && kind[RoundUseHint];
   assign done_o       = fire && beat_q == '1;
   assign addr         = AddrWidth'({job_i.slot, beat_q});
   assign busy_o       = kind_q != '0;
+
+  rs_skid #(.Width(Lanes * Width)) u_x (
+    .clk_i, .rst_i,
+    .in_valid_i (x_valid_i),
+    .in_ready_o (x_ready_o),
+    .in_data_i  (x_data_i),
+    .out_valid_o(x_valid),
+    .out_ready_i(fire && !kind[RoundRest]),
+    .out_data_o (x)
+  );
 
   // A job has more beats than the latency, so the next one reads what this one kept.
   rs_ram #(.Width($bits(kept)), .Depth(2 ** AddrWidth)) u_kept (
@@ -106,7 +116,7 @@ module rs_round
     logic             unused;
 
     always_ff @(posedge clk_i) begin
-      x_q          <= x_data_i[l];
+      x_q          <= x[l];
       y_q          <= takes_y ? y_data_i[l] : '0;
       x_q2         <= kind_q[RoundRest] ? '0 : x_q;
       other_q      <= (kind_q & TakeW) != '0 ? kept[l].value : y_q;

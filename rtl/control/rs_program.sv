@@ -26,6 +26,11 @@ module rs_program #(
 
   localparam logic [Depth-1:0][Width-1:0] Words = words();
 
+  function automatic logic [2**PcWidth-1:0] column(int unsigned b);
+    column = '0;
+    for (int i = 0; i < Depth; i++) column[i] = 1'(Words[i] >> b);
+  endfunction
+
   function automatic logic [7:0][PcWidth-1:0] entries();
     int n = 0;
     entries = '0;
@@ -46,7 +51,11 @@ module rs_program #(
     .data_o(entry)
   );
 
-  rs_rom #(.Width(Width), .Depth(Depth), .Words(Words)) u_jobs (.addr_i(pc_q), .data_o(next));
+  // Not an rs_rom: synthesis would see a memory, and move it onto the path from done_i.
+  for (genvar b = 0; b < Width; b++) begin : gen_bit
+    localparam logic [2**PcWidth-1:0] Column = column(b);
+    assign next[b] = 1'(Column >> pc_q);
+  end
 
   always_ff @(posedge clk_i) begin
     fetch_q <= rst_i || jump_i;

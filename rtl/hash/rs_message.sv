@@ -51,7 +51,7 @@ module rs_message
 
   rs_delay #(.Cycles(2)) u_last (.clk_i, .clear_i(rst_i), .in_i(ends_q), .out_o(last));
 
-  rs_fifo #(.Width(65), .Depth(32), .Slack(9)) u_fifo (
+  rs_fifo #(.Width(65), .Depth(32), .Slack(10)) u_fifo (
     .clk_i, .rst_i, .wipe_i, .out_valid_o, .out_ready_i,
     .room_o     (room),
     .push_i     (push),

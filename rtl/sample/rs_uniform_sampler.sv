@@ -42,15 +42,18 @@ module rs_uniform_sampler #(
     $fatal(1, "rs_uniform_sampler: cannot take %0d candidates a cycle", Candidates);
   end
 
-  logic [Candidates-1:0][Width-1:0] window, window_q, window_q2;
-  logic [Candidates-1:0]            present, good_q;
+  logic [Candidates-1:0][Width-1:0] window, window_q, window_q2, window_q3;
+  logic [Candidates-1:0]            present, good_q, good_q2;
+  logic [Candidates:0][BankBits:0]  ahead, ahead_q;    // accepted before each candidate
   logic [PosBits-1:0]               head_q, head;      // count values
   logic [PosBits-1:LaneBits]        tail_q;            // counts beats
-  logic room_q, ended_q, judged_q, full_q, needs_word, cut, tested_q, judge, stored, read;
+  logic room_q, ended_q, judged_q, full_q, needs_word, cut, tested_q, counted_q;
+  logic judge, stored, read;
 
   // ---- Cut and test.
   assign in_ready_o = !ended_q && (full_q || (room_q && needs_word));
-  assign judge      = ended_q && !judged_q && (full_q || needs_word) && !cut && !tested_q;
+  assign judge      = ended_q && !judged_q && (full_q || needs_word) && !cut && !tested_q &&
+                      !counted_q;
   assign cut        = present[0];
   assign busy_o     = cut;
 
@@ -64,15 +67,25 @@ module rs_uniform_sampler #(
     .values_o    (window)
   );
 
+  assign head = head_q + PosBits'(ahead_q[Candidates]);
+
+  // Counted in gates: a chain of adders this small would be slower.
   always_comb begin
-    head = head_q;
-    head += PosBits'($countones(good_q));
+    ahead = '0;
+    for (int c = 0; c < Candidates; c++) begin
+      logic carry;
+      carry = good_q[c];
+      for (int b = 0; b <= BankBits; b++) begin
+        ahead[c+1][b] = ahead[c][b] ^ carry;
+        carry &= ahead[c][b];
+      end
+    end
   end
 
   always_ff @(posedge clk_i) begin
-    tested_q  <= cut;
-    window_q  <= window;
-    window_q2 <= window_q;
+    {tested_q, counted_q}            <= {cut, tested_q};
+    {window_q, window_q2, window_q3} <= {window, window_q, window_q2};
+    {good_q2, ahead_q}               <= {good_q, ahead};
     for (int c = 0; c < Candidates; c++) good_q[c] <= present[c] && window[c] < Width'(Q);
 
     // Values past the N-th land where the next polynomial will overwrite them.
@@ -81,7 +94,7 @@ module rs_uniform_sampler #(
       head_q <= head[PosBits-1] != head_q[PosBits-1] ? head & PosBits'(N) : head;
     end
     room_q <= PosBits'(head_q - {tail_q, LaneBits'(0)}) <
-                PosBits'((Banks << RowBits) - 6 * Candidates);
+                PosBits'((Banks << RowBits) - 7 * Candidates);
 
     enough_o  <= judge && full_q;
     starved_o <= judge && !full_q;
@@ -90,8 +103,9 @@ module rs_uniform_sampler #(
     // After a starved verdict, wait one cycle more while the source drops its later words.
     if (judged_q && !starved_o) {ended_q, full_q} <= '0;
     if (rst_i) begin
-      {tested_q, good_q, full_q, head_q, room_q} <= '0;
-      {enough_o, starved_o, judged_q, ended_q}                    <= '0;
+      {tested_q, counted_q, good_q, good_q2, ahead_q} <= '0;
+      {full_q, head_q, room_q}                        <= '0;
+      {enough_o, starved_o, judged_q, ended_q}        <= '0;
     end
   end
 
@@ -99,19 +113,23 @@ module rs_uniform_sampler #(
   logic [Banks-1:0][Width-1:0] row;
 
   for (genvar b = 0; b < Banks; b++) begin : gen_bank
-    logic [BankBits-1:0] rank, seen;
+    logic [BankBits-1:0] rank;
     logic [PickBits-1:0] pick, pick_q;
     logic [RowBits-1:0]  row_q;
     logic [Width-1:0]    value;
     logic                wrapped, hit, hit_q;
 
-    assign {wrapped, rank} = (BankBits + 1)'(b) - {1'b0, head_q[BankBits-1:0]};
+    always_comb begin
+      {wrapped, rank} = '0;
+      for (int h = 0; h < Banks; h++) begin
+        if (32'(head_q[BankBits-1:0]) == h) {wrapped, rank} = (BankBits + 1)'(b - h);
+      end
+    end
 
     always_comb begin
-      {hit, pick, seen} = '0;
+      {hit, pick} = '0;
       for (int c = 0; c < Candidates; c++) begin
-        if (good_q[c] && seen == rank) {hit, pick} = {1'b1, PickBits'(c)};
-        seen += BankBits'(good_q[c]);
+        if (good_q2[c] && ahead_q[c] == {1'b0, rank}) {hit, pick} |= {1'b1, PickBits'(c)};
       end
     end
 
@@ -125,7 +143,7 @@ module rs_uniform_sampler #(
 
     rs_mux #(.Width(Width), .Inputs(Candidates)) u_pick (
       .select_i(pick_q),
-      .in_i    (window_q2),
+      .in_i    (window_q3),
       .out_o   (value)
     );
 

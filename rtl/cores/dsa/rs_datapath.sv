@@ -37,7 +37,16 @@ module rs_datapath
   logic              clear, restart, replay, idle, refused, exhausted;
   logic              bad_field, bad_hints, bad_digest, long_vector, heavy_hints;
 
-  assign clear = rst_i || (Signs && restart);
+  // The port's signals pass a register first, so that `clear`, which goes everywhere, is one too.
+  message_t message;
+  word_t    word;
+  logic     hold, wipe, field_valid, external_mu;
+
+  always_ff @(posedge clk_i) begin
+    {hold, wipe, field_valid, word, message} <= {rst_i, wipe_i, field_valid_i, word_i, message_i};
+    clear       <= rst_i || (Signs && restart);
+    external_mu <= MessageForms[FormExternalMu] && message_i.form == FormExternalMu;
+  end
 
   rs_dsa_sequencer u_sequencer (
     .clk_i, .rst_i(clear), .program_i(Signs ? program_index : program_i), .replay_i(replay),
@@ -47,7 +56,7 @@ module rs_datapath
   rs_phases #(
     .First(3'(SignProgram)), .Attempt(3'(Programs)), .Stride(L), .Attempts(AttemptCap)
   ) u_phases (
-    .clk_i, .rst_i, .program_i,
+    .clk_i, .rst_i(hold), .program_i,
     .idle_i     (idle && write_valid == '0),
     .refuse_i   (bad_field),
     .reject_i   (long_vector || heavy_hints),
@@ -72,13 +81,13 @@ module rs_datapath
   word_t       digest, encoded, hint_word;
   logic        pass_valid, pass_ready;
 
-  assign write_valid[FromHost] = field_valid_i;
+  assign write_valid[FromHost] = field_valid;
 
   rs_memory #(.Depth(StoreWords), .Ports(ReadPorts), .Programs(Phases), .Bases(Bases)) u_memory (
-    .clk_i, .rst_i(clear), .wipe_i, .program_i(Signs ? program_index : program_i),
+    .clk_i, .rst_i(clear), .wipe_i(wipe), .program_i(Signs ? program_index : program_i),
     .write_valid_i(write_valid),
     .write_ready_o(write_ready),
-    .write_data_i ({hint_word, encoded, digest, word_i}),
+    .write_data_i ({hint_word, encoded, digest, word}),
     .flush_i      ({1'b0, replay, 1'b0}),
     .jobs_i       ({jobs.word_read, jobs.hash_read, jobs.unpack_read}),
     .done_o       ({done.word_read, done.hash_read, done.unpack_read}),
@@ -114,13 +123,13 @@ module rs_datapath
   assign busy_o[1] = sampling != '0;
 
   rs_message u_message (
-    .clk_i, .rst_i, .wipe_i, .message_i, .data_i(word_i), .stall_o,
+    .clk_i, .rst_i(hold), .wipe_i(wipe), .message_i(message), .data_i(word), .stall_o,
     .out_valid_o(text_valid), .out_ready_i(text_ready), .out_data_o(text),
     .out_last_o (text_last),  .out_bytes_o(text_bytes)
   );
 
   rs_hash_unit #(.Buffers(SpongeBuffers)) u_sponge (
-    .clk_i, .rst_i(clear), .wipe_i, .job_i(jobs.hash), .done_o(done.hash), .busy_o(busy_o[0]),
+    .clk_i, .rst_i(clear), .wipe_i(wipe), .job_i(jobs.hash), .done_o(done.hash), .busy_o(busy_o[0]),
     .counter_i       (kappa),
     .ports_i         (jobs.digest.ports),
     .digest_message_i(jobs.digest.message),
@@ -130,7 +139,7 @@ module rs_datapath
     .in_ready_o      (read_ready[1]),
     .in_data_i       (read_data[1]),
     .in_last_i       (read_last[1]),
-    .digest_given_i  (MessageForms[FormExternalMu] && message_i.form == FormExternalMu),
+    .digest_given_i  (external_mu),
     .message_valid_i (text_valid),
     .message_ready_o (text_ready),
     .message_data_i  (text),
@@ -147,7 +156,7 @@ module rs_datapath
   rs_uniform_sampler #(
     .Q(Q), .N(N), .Lanes(Lanes), .Candidates(Candidates), .Stride(24)
   ) u_sampler (
-    .clk_i, .rst_i(clear), .wipe_i, .in_data_i(digest), .in_last_i(xof_last),
+    .clk_i, .rst_i(clear), .wipe_i(wipe), .in_data_i(digest), .in_last_i(xof_last),
     .in_valid_i (xof_valid[1]),     .in_ready_o (xof_ready[1]),     .busy_o    (sampling[1]),
     .out_valid_o(sampled_valid[1]), .out_ready_i(sampled_ready[1]), .out_data_o(matrix),
     .enough_o   (enough[1]),        .starved_o  (starved[1])
@@ -156,14 +165,14 @@ module rs_datapath
   rs_bounded_sampler #(
     .N(N), .Lanes(Narrow), .Candidates(2 * Lanes), .Eta(Eta), .Width(CodeWidth)
   ) u_secrets (
-    .clk_i, .rst_i(clear), .wipe_i, .in_data_i(digest), .in_last_i(xof_last),
+    .clk_i, .rst_i(clear), .wipe_i(wipe), .in_data_i(digest), .in_last_i(xof_last),
     .in_valid_i (xof_valid[2]),     .in_ready_o (xof_ready[2]),     .busy_o    (sampling[2]),
     .out_valid_o(sampled_valid[2]), .out_ready_i(sampled_ready[2]), .out_data_o(secret),
     .enough_o   (enough[2]),        .starved_o  (starved[2])
   );
 
   rs_ball_sampler #(.Q(Q), .N(N), .Lanes(Lanes), .Tau(Tau)) u_challenge (
-    .clk_i, .rst_i(clear), .wipe_i, .in_data_i(digest), .in_last_i(xof_last),
+    .clk_i, .rst_i(clear), .wipe_i(wipe), .in_data_i(digest), .in_last_i(xof_last),
     .in_valid_i (xof_valid[3]),     .in_ready_o (xof_ready[3]),     .busy_o    (sampling[3]),
     .out_valid_o(sampled_valid[3]), .out_ready_i(sampled_ready[3]), .out_data_o(challenge),
     .enough_o   (enough[3]),        .starved_o  (starved[3])
@@ -180,7 +189,8 @@ module rs_datapath
   logic ntt_vector_valid, ntt_round_valid, ntt_round_ready, ntt_mac_valid, ntt_mac_ready;
 
   rs_centre #(.Q(Q), .N(N), .Lanes(Narrow), .Widths(UnpackWidths)) u_unpack (
-    .clk_i, .rst_i(clear), .wipe_i, .job_i(jobs.unpack), .done_o(done.unpack), .busy_o(busy_o[2]),
+    .clk_i, .rst_i(clear), .wipe_i(wipe), .job_i(jobs.unpack), .done_o(done.unpack),
+    .busy_o(busy_o[2]),
     .in_valid_i (read_valid[0]), .in_ready_o (read_ready[0]), .in_data_i (read_data[0]),
     .out_valid_o(centred_valid), .out_ready_i(centred_ready), .out_data_o(centred),
     .bad_o      (bad_field)
@@ -202,7 +212,7 @@ module rs_datapath
 
   // Gathers an addend ahead of time, so that the narrow unpacker does not slow the rounding.
   rs_fifo #(.Width(BeatWidth), .Depth(CodecFifo)) u_addends (
-    .clk_i, .rst_i(clear), .wipe_i, .room_o(unpack_round_ready),
+    .clk_i, .rst_i(clear), .wipe_i(wipe), .room_o(unpack_round_ready),
     .push_i     (unpack_round_valid && unpack_round_ready), .push_data_i(unpacked),
     .out_valid_o(addend_valid), .out_ready_i(addend_ready), .out_data_o (addend)
   );
@@ -219,7 +229,7 @@ module rs_datapath
     .Q(Q), .N(N), .Layers($clog2(N)), .Lanes(Lanes), .Butterflies(Butterflies),
     .Reduction(Reduction), .Twiddles(Twiddles)
   ) u_ntt (
-    .clk_i, .rst_i(clear), .wipe_i, .job_i(jobs.ntt), .done_o(done.ntt), .busy_o(busy_o[3]),
+    .clk_i, .rst_i(clear), .wipe_i(wipe), .job_i(jobs.ntt), .done_o(done.ntt), .busy_o(busy_o[3]),
     .in_valid_i (ntt_in_valid),      .in_ready_o (ntt_in_ready),      .in_data_i (ntt_in),
     .out_valid_o(transformed_valid), .out_ready_i(transformed_ready), .out_data_o(transformed)
   );
@@ -245,13 +255,14 @@ module rs_datapath
     .InWidth(BeatWidth), .OutWidth(Wide * Width), .Beats(N / Wide), .Depth(OperandBeats),
     .Kept(Signs)
   ) u_operands (
-    .clk_i, .rst_i, .wipe_i, .rewind_i(restart), .job_i(jobs.recall), .done_o(done.recall),
+    .clk_i, .rst_i(hold), .wipe_i(wipe), .rewind_i(clear), .job_i(jobs.recall),
+    .done_o(done.recall),
     .in_valid_i (merged_valid),  .in_ready_o (merged_ready),  .in_data_i (merged),
     .out_valid_o(operand_valid), .out_ready_i(operand_ready), .out_data_o(operand)
   );
 
   rs_mac #(.Q(Q), .N(N), .Lanes(Lanes), .Rate(MacRate), .Slots(VectorSlots), .Paired(1'b0)) u_mac (
-    .clk_i, .rst_i(clear), .wipe_i, .job_i(jobs.mac), .done_o(done.mac), .busy_o(busy_o[4]),
+    .clk_i, .rst_i(clear), .wipe_i(wipe), .job_i(jobs.mac), .done_o(done.mac), .busy_o(busy_o[4]),
     .vector_push_i(ntt_vector_valid && transformed_ready),
     .vector_data_i(transformed),
     .in_valid_i (operand_valid), .in_ready_o (operand_ready), .in_data_i (operand),
@@ -266,7 +277,7 @@ module rs_datapath
   logic hints_valid, hints_ready, made_valid;
 
   rs_hint_decoder #(.N(N), .Lanes(Lanes), .K(K), .Omega(Omega)) u_hint_decoder (
-    .clk_i, .rst_i, .wipe_i, .bad_o(bad_hints),
+    .clk_i, .rst_i(hold), .wipe_i(wipe), .bad_o(bad_hints),
     .in_valid_i (pass_valid),  .in_ready_o (pass_ready),  .in_data_i (payload_o),
     .out_valid_o(hints_valid), .out_ready_i(hints_ready), .out_data_o(hints)
   );
@@ -275,7 +286,8 @@ module rs_datapath
     .Q(Q), .N(N), .Lanes(Lanes), .Slots(K), .Gamma1(Gamma1), .Gamma2(Gamma2), .Beta(Beta),
     .CodeWidth(CodeWidth), .FifoDepth(CodecFifo), .Kinds(RoundKinds)
   ) u_round (
-    .clk_i, .rst_i(clear), .wipe_i, .job_i(jobs.round), .done_o(done.round), .busy_o(busy_o[5]),
+    .clk_i, .rst_i(clear), .wipe_i(wipe), .job_i(jobs.round), .done_o(done.round),
+    .busy_o(busy_o[5]),
     .x_valid_i   (ntt_round_valid), .x_ready_o   (ntt_round_ready), .x_data_i   (transformed),
     .y_valid_i   (addend_valid),    .y_ready_o   (addend_ready),    .y_data_i   (addend),
     .hint_valid_i(hints_valid),     .hint_ready_o(hints_ready),     .hint_data_i(hints),
@@ -284,7 +296,8 @@ module rs_datapath
   );
 
   rs_hint_encoder #(.N(N), .Lanes(Lanes), .K(K), .Omega(Omega)) u_hint_encoder (
-    .clk_i, .rst_i(clear), .wipe_i, .job_i(jobs.hint), .done_o(done.hint), .heavy_o(heavy_hints),
+    .clk_i, .rst_i(clear), .wipe_i(wipe), .job_i(jobs.hint), .done_o(done.hint),
+    .heavy_o(heavy_hints),
     .push_i(made_valid), .push_data_i(made),
     .out_valid_o(write_valid[FromWord]), .out_ready_i(write_ready[FromWord]), .out_data_o(hint_word)
   );
@@ -304,7 +317,7 @@ module rs_datapath
   );
 
   rs_encode #(.N(N), .Lanes(Narrow), .Width(CodeWidth), .Widths(PackWidths)) u_pack (
-    .clk_i, .rst_i(clear), .wipe_i, .job_i(jobs.pack), .done_o(done.pack),
+    .clk_i, .rst_i(clear), .wipe_i(wipe), .job_i(jobs.pack), .done_o(done.pack),
     .in_valid_i(codes_valid), .in_ready_o(codes_ready), .in_data_i(codes),
     .out_valid_o(write_valid[FromPack]), .out_ready_i(write_ready[FromPack]), .out_data_o(encoded)
   );
