@@ -1,0 +1,113 @@
+"""Options under the profiles, and `operations=`: each builds a different core with right answers."""
+
+from dataclasses import replace
+from random import Random
+
+import pytest
+from kyber_py.ml_kem import ML_KEM_512
+
+import ringsmith
+from ringsmith import catalog
+from ringsmith.compiler import kem
+from ringsmith.flow import xc7
+from ringsmith.sim import open_core
+from ringsmith.sim.model import Settings
+
+slow = pytest.mark.slow
+
+
+def exchange(core, seed=0):
+    """Check every operation against kyber-py, and return the cycles of the last."""
+    random = Random(seed)
+    d_z, m = random.randbytes(64), random.randbytes(32)
+    ek, dk = ML_KEM_512.key_derive(d_z)
+    key, c = ML_KEM_512._encaps_internal(ek, m)
+    assert core.keygen(randomness=d_z).secret_key == dk
+    sent = core.encaps(ek, randomness=m)
+    assert (sent.ciphertext, sent.shared_secret) == (c, key)
+    assert core.decaps(dk, c[::-1]).shared_secret == ML_KEM_512.decaps(dk, c[::-1])
+    got = core.decaps(dk, c)
+    assert got.shared_secret == key
+    return got.cycles
+
+
+def cycles(**options):
+    with ringsmith.simulate("ml-kem-512", **options) as core:
+        return exchange(core)
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"lanes": 2},
+        {"butterflies": 8},
+        {"sponge_buffers": 1},
+        pytest.param({"butterflies": 1}, marks=slow),
+        pytest.param({"butterflies": 16}, marks=slow),
+        pytest.param({"mac_rate": "half"}, marks=slow),
+        pytest.param({"mac_rate": "full"}, marks=slow),
+        pytest.param({"candidates": 2}, marks=slow),
+        pytest.param({"candidates": 4}, marks=slow),
+        pytest.param({"read_ports": 1}, marks=slow),
+        pytest.param({"reduction": "k2red"}, marks=slow),
+    ],
+    ids=str,
+)
+def test_a_smaller_option_alone_costs_cycles(option):
+    assert cycles(**option) > cycles()
+
+
+@slow
+@pytest.mark.parametrize(
+    "option",
+    [{"lanes": 4}, {"butterflies": "pipeline"}, {"mac_rate": "full"}, {"mac_rate": "double"}],
+    ids=str,
+)
+def test_a_larger_option_alone_saves_cycles(option):
+    assert cycles(profile="compact", **option) < cycles(profile="compact")
+
+
+def test_every_matrix_entry_can_be_replayed_again_and_again():
+    config = catalog.configure("ml-kem-512")
+    design = kem.compile_kem(config, replace(kem.datapath_of(config), sampler_blocks=(1,)))
+    with open_core(design, Settings(stall=0.2)) as core:
+        assert min(exchange(core, seed) for seed in range(5)) > cycles() + 300
+
+
+def test_operations_leave_the_others_out():
+    ek, dk = ML_KEM_512.key_derive(bytes(64))
+    key, c = ML_KEM_512.encaps(ek)
+    with ringsmith.simulate("ml-kem-512", operations="decaps") as core:
+        assert core.identify().operations == ("identify", "decaps")
+        assert core.decaps(dk, c).shared_secret == key
+        with pytest.raises(ringsmith.ConfigError, match="has no keygen"):
+            core.keygen()
+
+
+@slow
+def test_synthesis_shows_what_operations_leave_out():
+    def luts(**options):
+        return xc7.area(catalog.compile_design(catalog.configure("ml-kem-768", **options)))["lut"]
+
+    assert luts(operations="keygen") < 0.92 * luts()
+
+
+@pytest.mark.parametrize(
+    ("scheme", "options", "cause"),
+    [
+        ("ml-kem-768", {"operations": "encrypt"}, "ml-kem-768 has no 'encrypt'"),
+        ("ml-kem-768", {"operations": ""}, "has no ''"),
+        ("ml-kem-768", {"unroll": 2}, "'unroll' does not apply"),
+        ("ml-kem-768", {"lanes": 3}, "lanes cannot be '3'; it takes 2, 4"),
+        ("ml-dsa-44", {"candidates": 6}, "candidates cannot be '6'"),
+        ("ml-kem-769", {}, "unknown scheme"),
+    ],
+)
+def test_refusals_name_their_cause(scheme, options, cause):
+    with pytest.raises(ringsmith.ConfigError, match=cause):
+        catalog.configure(scheme, **options)
+
+
+def test_names_ignore_case_and_separators():
+    names = [catalog.configure(name).scheme for name in ("ML-KEM-768", "mlkem768", "Kyber768")]
+    assert names == ["ml-kem-768", "ml-kem-768", "kyber-768"]
