@@ -1,4 +1,4 @@
-"""Options under the profiles, and `operations=`: each builds a different core with right answers."""
+"""Options under the profiles, and `operations=`: each builds another core with right answers."""
 
 from dataclasses import replace
 from random import Random

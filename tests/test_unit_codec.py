@@ -4,6 +4,7 @@ from fractions import Fraction
 from math import floor
 
 import pytest
+
 from unit_sim import Unit
 from unit_streams import lanes, pump, unlanes, wipe
 

@@ -3,6 +3,7 @@
 from random import Random
 
 import pytest
+
 from unit_sim import Unit
 from unit_streams import lanes, pump, unlanes, unwords, wipe, words
 

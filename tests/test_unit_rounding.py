@@ -5,6 +5,7 @@ from random import Random
 import numpy as np
 import pytest
 from dilithium_py.utilities import utils
+
 from unit_sim import Unit
 
 Q = 8380417

@@ -4,6 +4,7 @@ from itertools import product
 from random import Random
 
 import pytest
+
 from unit_sim import Unit
 from unit_streams import lanes, pump, unlanes, wipe, words
 

@@ -4,6 +4,7 @@ import hashlib
 from random import Random
 
 import pytest
+
 from unit_sim import Unit
 from unit_streams import pump, unwords, wipe, words
 

@@ -1,4 +1,4 @@
-"""Two cores run the same command on different secrets. Afterwards no byte of their state differs."""
+"""Two cores run one command on different secrets. Afterwards no byte of their state differs."""
 
 from dataclasses import replace
 from random import Random
