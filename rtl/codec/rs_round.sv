@@ -152,6 +152,7 @@ module rs_round
     made_valid_o <= kind_late[RoundHint];
     reject_o     <= reject_o || rejects != '0;
     if (rst_i) {beat_q, kind_q, push_q, made_valid_o, reject_o} <= '0;
+    if (rst_i && !wipe_i) write_addr_q <= '0;
   end
 
   rs_fifo #(.Width(Lanes * CodeWidth), .Depth(FifoDepth), .Slack(7)) u_fifo (

@@ -32,7 +32,7 @@ module rs_port
   output logic        field_valid_o,
   output message_t    message_o,
   input  logic        stall_i,
-  input  logic        fault_i,    // a check failed; it must rise before payload_valid_i
+  input  logic        fault_i,    // a check failed; at most a cycle after payload_valid_i
   input  status_e     fault_status_i,
   input  logic        payload_valid_i,
   output logic        payload_ready_o,

@@ -59,9 +59,9 @@ module rs_transmitter
       if (next) {sending_q, left_q, last_q} <= {!last_q, left_q - 1'b1, left_q == 10'd2};
       if (sending_q && failed_i) sending_q <= 1'b0;
     end
-    if (sent_o) opened_q <= 1'b0;
+    if (sent_o || rst_i) {opened_q, left_q, last_q} <= '0;
     if (rst_i) begin
-      {opened_q, sending_q, finished_o, sent_o}  <= '0;
+      {sending_q, finished_o, sent_o}           <= '0;
       {m_valid_o, m_data_o, m_keep_o, m_last_o} <= '0;
     end
   end

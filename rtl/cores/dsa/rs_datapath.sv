@@ -69,17 +69,20 @@ module rs_datapath
 
   // The verdict on a signature is public; that on a secret key waits for the end of the prelude.
   logic signing;
-  assign signing        = Signs && program_i == 3'(SignProgram);
-  assign fault_o        = signing ? refused || exhausted :
-                                    Verifies && (bad_field || bad_hints || bad_digest);
-  assign fault_status_o = !signing ? StatusInvalidSignature :
-                          refused  ? StatusInvalidKey : StatusAttemptCap;
+  assign signing = Signs && program_i == 3'(SignProgram);
+
+  always_ff @(posedge clk_i) begin
+    fault_o        <= signing ? refused || exhausted :
+                                Verifies && (bad_field || bad_hints || bad_digest);
+    fault_status_o <= !signing ? StatusInvalidSignature :
+                      refused  ? StatusInvalidKey : StatusAttemptCap;
+  end
 
   // ---- Byte strings. Readers: 0 feeds the unpacker, 1 the sponge, 2 the word unit.
   logic  [2:0] read_valid, read_ready, read_last;
   word_t [2:0] read_data;
-  word_t       digest, encoded, hint_word;
-  logic        pass_valid, pass_ready;
+  word_t       digest, stored_digest, encoded, hint_word;
+  logic        pass_valid, pass_ready, digest_valid, digest_ready;
 
   assign write_valid[FromHost] = field_valid;
 
@@ -87,7 +90,7 @@ module rs_datapath
     .clk_i, .rst_i(clear), .wipe_i(wipe), .program_i(Signs ? program_index : program_i),
     .write_valid_i(write_valid),
     .write_ready_o(write_ready),
-    .write_data_i ({hint_word, encoded, digest, word}),
+    .write_data_i ({hint_word, encoded, stored_digest, word}),
     .flush_i      ({1'b0, replay, 1'b0}),
     .jobs_i       ({jobs.word_read, jobs.hash_read, jobs.unpack_read}),
     .done_o       ({done.word_read, done.hash_read, done.unpack_read}),
@@ -145,12 +148,19 @@ module rs_datapath
     .message_data_i  (text),
     .message_last_i  (text_last),
     .message_bytes_i (text_bytes),
-    .out_valid_o     ({xof_valid, write_valid[FromHash]}),
-    .out_ready_i     ({xof_ready & Samplers, write_ready[FromHash]}),
+    .out_valid_o     ({xof_valid, digest_valid}),
+    .out_ready_i     ({xof_ready & Samplers, digest_ready}),
     .out_data_o      (digest),
     .out_last_o      (xof_last),
     .enough_i        ((enough & Samplers) != '0),
     .starved_i       ((starved & Samplers) != '0)
+  );
+
+  rs_skid #(.Width(64)) u_digests (
+    .clk_i, .rst_i(clear),
+    .in_valid_i (digest_valid),          .in_ready_o (digest_ready),          .in_data_i(digest),
+    .out_valid_o(write_valid[FromHash]), .out_ready_i(write_ready[FromHash]),
+    .out_data_o (stored_digest)
   );
 
   rs_uniform_sampler #(
