@@ -72,6 +72,11 @@ def _beside_published(records: Records, columns: Columns) -> Rows:
         yield [_name(other), *cycles, other.lut, other.dsp, other.bram36, None]
 
 
+def _published(records: Records) -> Rows:
+    head, *rows = _beside_published(records, _KEYED)
+    yield from (row[:-1] for row in (head, *rows[len(records) :]))
+
+
 def _cycles(records: Records) -> Rows:
     yield ["core", "operation", "mean", "min", "max", "command to command", "best published"]
     for label, record in records.items():
@@ -124,6 +129,7 @@ def _tools(records: Records) -> Rows:
 TABLES: Mapping[str, Callable[[Records], Rows]] = {
     "headline": lambda records: _beside_published(records, _KEYED),
     "ntt": lambda records: _beside_published(records, _NTT),
+    "published": _published,
     "cycles": _cycles,
     "area": _area,
     "units": _units,
