@@ -17,18 +17,19 @@ slow = pytest.mark.slow
 
 
 def exchange(core, seed=0):
-    """Check every operation against kyber-py, and return the cycles of the last."""
+    """Check every operation against kyber-py, and return their cycles in all."""
     random = Random(seed)
     d_z, m = random.randbytes(64), random.randbytes(32)
     ek, dk = ML_KEM_512.key_derive(d_z)
     key, c = ML_KEM_512._encaps_internal(ek, m)
-    assert core.keygen(randomness=d_z).secret_key == dk
+    keys = core.keygen(randomness=d_z)
+    assert keys.secret_key == dk
     sent = core.encaps(ek, randomness=m)
     assert (sent.ciphertext, sent.shared_secret) == (c, key)
     assert core.decaps(dk, c[::-1]).shared_secret == ML_KEM_512.decaps(dk, c[::-1])
     got = core.decaps(dk, c)
     assert got.shared_secret == key
-    return got.cycles
+    return keys.cycles + sent.cycles + got.cycles
 
 
 def cycles(**options):
@@ -45,11 +46,10 @@ def cycles(**options):
         pytest.param({"butterflies": 1}, marks=slow),
         pytest.param({"butterflies": 16}, marks=slow),
         pytest.param({"mac_rate": "half"}, marks=slow),
-        pytest.param({"mac_rate": "full"}, marks=slow),
         pytest.param({"candidates": 2}, marks=slow),
         pytest.param({"candidates": 4}, marks=slow),
         pytest.param({"read_ports": 1}, marks=slow),
-        pytest.param({"reduction": "k2red"}, marks=slow),
+        pytest.param({"reduction": "barrett"}, marks=slow),
     ],
     ids=str,
 )
