@@ -65,10 +65,13 @@ class _Need:
     program: str
     oldest: str
     pinned: str  # what gets installed, and what the recorded figures were measured with
+    version_flag: str = "--version"
 
 
 _VERILATOR = _Need("verilator", oldest="5.050", pinned="5.052")
 _YOSYS = _Need("yosys", oldest="0.69", pinned="0.69")
+_ICARUS = _Need("iverilog", oldest="13.0", pinned="13.0", version_flag="-V")
+_OPENSSL = _Need("openssl", oldest="3.5", pinned="3.6", version_flag="version")
 
 
 @memoize
@@ -79,6 +82,18 @@ def verilator() -> Tool:
 @memoize
 def yosys() -> Tool:
     return _provide(_YOSYS)
+
+
+@memoize
+def icarus() -> Tool:
+    """Only the tests need it. Its ``helpers`` hold vvp."""
+    return _provide(_ICARUS)
+
+
+@memoize
+def openssl() -> Tool:
+    """Only the tests need it."""
+    return _provide(_OPENSSL)
 
 
 def nextpnr() -> Tool:
@@ -112,7 +127,7 @@ def compiler(tool: Tool) -> Tool | None:
 def _examine(need: _Need, path: Path) -> Tool | str:
     """Return the program at this path, or why it will not do."""
     helpers = path.resolve().parent
-    found = re.search(r"\d+\.\d+", Tool((str(path),), "", helpers).ask("--version"))
+    found = re.search(r"\d+\.\d+", Tool((str(path),), "", helpers).ask(need.version_flag))
     if not found:
         return f"{path} does not run"
     tool = Tool((str(path),), found[0], helpers)
@@ -157,7 +172,7 @@ def _ask_leave(need: _Need, reason: str) -> None:
     # Not through progress.say: a download is announced even when progress is off.
     print(
         f"ringsmith: {reason}. Version {need.pinned} will be downloaded from conda-forge into "
-        f"{cache.root()} (about 1.5 GB on disk). Set RINGSMITH_NO_INSTALL=1 to refuse.",
+        f"{cache.root()} (up to 1.5 GB on disk). Set RINGSMITH_NO_INSTALL=1 to refuse.",
         file=sys.stderr,
         flush=True,
     )
