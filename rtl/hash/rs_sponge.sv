@@ -113,8 +113,12 @@ module rs_sponge
 
   // ---- The state. A message starts from a cleared one, which a round with no constant leaves at
   // zero. So a bit is one four-input function, and no control net has to reach 1,600 LUTs.
-  word_t [24:0] state_q, rounded;
-  word_t [20:0] rate, joining_q;
+  // Where a tile has one reset net, as on the ECP5, these two are best cleared by their LUTs: they
+  // can then lie among each other and the buffers.
+  (* reset_in_logic *) word_t [24:0] state_q;
+  (* reset_in_logic *) word_t [20:0] joining_q;
+  word_t [24:0] rounded;
+  word_t [20:0] rate;
 
   rs_keccak_round u_round (.state_i(state_q), .constant_i(constant_q2), .state_o(rounded));
 

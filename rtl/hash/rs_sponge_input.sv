@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // Gathers a message into padded blocks (FIPS 202, 5.1 and 6). The block is plain flip-flops with a
-// write enable a lane, so it costs next to no logic.
+// write enable a lane, so it costs next to no logic. It is cleared by writing zeros to every lane:
+// a reset net of its own would keep it out of the tiles that hold the rest of the sponge.
 //
 // Input:  whole words, then one word marked last with 0 to 7 bytes in it and zeros above them.
 //         squeeze_i holds for the whole message.
@@ -26,7 +27,7 @@ module rs_sponge_input
   logic [20:0] lane_q, write_q, top_lane, close_q;  // one-hot
   word_t       word_q;
   logic [7:0]  domain;
-  logic        accept, clear_q;
+  logic        accept;
 
   assign in_ready_o = !full_o;
   assign accept     = in_valid_i && !full_o;
@@ -38,7 +39,7 @@ module rs_sponge_input
     word_q  <= in_data_i | (in_last_i ? 64'(domain) << {in_bytes_i, 3'b000} : '0);
     write_q <= accept ? lane_q : '0;
     close_q <= accept && in_last_i ? top_lane : '0;
-    clear_q <= take_i || rst_i;
+    if (take_i || rst_i) {word_q, write_q, close_q} <= {64'd0, {21{1'b1}}, 21'd0};
     if (take_i) full_o <= 1'b0;
     if (accept) begin
       lane_q    <= lane_q << 1;
@@ -52,7 +53,6 @@ module rs_sponge_input
     for (int l = 0; l < 21; l++) begin
       if (write_q[l]) block_o[l] <= word_q;
       if (close_q[l]) block_o[l][63] <= 1'b1;
-      if (clear_q) block_o[l] <= '0;
     end
   end
 endmodule

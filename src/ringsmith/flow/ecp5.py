@@ -31,8 +31,9 @@ def clock(design: Design, seeds: int = 1) -> dict[str, Any]:
     top, sources = export.renamed(design)
     listing = yosys.run(sources, top, "tee -q -o ports.txt portlist", f"reading {scheme}")
     sources[f"{_WRAPPER}.sv"] = wrapper(top, (listing / "ports.txt").read_text())
-    script = f"synth_ecp5 -top {_WRAPPER} -json netlist.json"
-    synthesis = yosys.run(sources, _WRAPPER, script, f"synthesizing {scheme} for ecp5")
+    synthesis = yosys.run(
+        sources, _WRAPPER, synthesis_script(_WRAPPER), f"synthesizing {scheme} for ecp5"
+    )
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         runs = list(pool.map(lambda seed: _route(synthesis, seed, scheme), range(1, seeds + 1)))
@@ -50,6 +51,15 @@ def clock(design: Design, seeds: int = 1) -> dict[str, Any]:
         "tools": {"yosys": toolchain.yosys().version, "nextpnr": toolchain.nextpnr().version},
         "logs": str(runs[best]),
     }
+
+
+def synthesis_script(top: str) -> str:
+    """Return synth_ecp5, with no reset pin on the registers marked ``reset_in_logic``."""
+    return (
+        f"synth_ecp5 -top {top} -run :map_ffs\n"
+        "dffunmap -srst-only a:reset_in_logic %a %ci1:+[Q]\n"
+        f"synth_ecp5 -top {top} -run map_ffs: -json netlist.json"
+    )
 
 
 def wrapper(top: str, port_list: str) -> str:
