@@ -67,11 +67,11 @@ def test_time_shows_the_number_of_attempts_and_not_what_rejected_them():
         (packet,) = message.packets(design, "sign", values)
         run = streams.exchange(to_beats(packet), activity=True)
         rejected = rejections(44, key, b"same")
-        assert run.attempts == len(rejected) + 1
-        causes[run.attempts].add(tuple(rejected))
+        assert run.attempts(design) == len(rejected) + 1
+        causes[run.attempts(design)].add(tuple(rejected))
         # Within the response the hints, public by then, set the pace of their own words.
         before = run.activity[: run.received_at[0]]
-        timings[run.attempts].add((run.sent_at, before, run.received_at[-1], run.idle_at))
+        timings[run.attempts(design)].add((run.sent_at, before, run.received_at[-1], run.idle_at))
     assert {len(found) for found in timings.values()} == {1}
     # The checks that failed in one signing and passed in another that took just as long.
     varied = set()

@@ -99,7 +99,7 @@ def test_identify():
         identity = core.identify()
     assert (identity.version, identity.largest_response, identity.slots) == (1, 2408, 0)
     assert identity.operations == ("identify", *METHODS)
-    assert (identity.parameter_sets, identity.key_sources) == ((2,), (0,))
+    assert (identity.parameter_sets, identity.key_sources) == ((2,), (0, 1))
     with ringsmith.simulate("kyber-768") as core:
         identity = core.identify()
     assert identity.operations == ("identify", *METHODS, "pke_keygen", "encrypt", "decrypt")
@@ -108,7 +108,7 @@ def test_identify():
 
 def test_identify_on_the_wire_ignores_the_parameter_set(kem):
     (packet,) = kem.send(to_beats(bytes([1, 0x77, 0, 0, 0, 0, 0xEF, 0xBE]))).packets
-    words = b"ring\x01\x01\0\0" + bytes([0b11110, 0, 0, 0, 0x68, 9, 0, 0]) + bytes([4] + [0] * 7)
+    words = b"ring\x01\x03\0\0" + bytes([0b11110, 0, 0, 0, 0x68, 9, 0, 0]) + bytes([4] + [0] * 7)
     assert packet == status_word(0xA5C3, 1, size=24) + words
 
 
@@ -147,8 +147,8 @@ def test_busy_covers_the_published_wipe(host, method):
 @pytest.mark.parametrize(
     ("fields", "status"),
     [
-        *(({"operation": code}, Status.UNKNOWN_OPERATION) for code in (0, 0x0A, 0x13, 0x83, 0xFF)),
-        *(({"operation": code}, Status.UNSUPPORTED) for code in range(5, 10)),
+        *(({"operation": code}, Status.UNKNOWN_OPERATION) for code in (0, 0x0D, 0x13, 0x83, 0xFF)),
+        *(({"operation": code}, Status.UNSUPPORTED) for code in range(5, 13)),
         *(({"parameter_set": code}, Status.UNSUPPORTED) for code in (0, 1, 3, 5, 0x82)),
         *(
             ({name: value}, Status.UNSUPPORTED)

@@ -4,10 +4,12 @@ from random import Random
 
 import pytest
 
-from unit_sim import Unit
+from unit_sim import Unit, per_level
 from unit_streams import lanes, pump, unlanes, unwords, wipe, words
 
 K, OMEGA, LANES = 6, 55, 4
+# The units hold all three levels, and run the middle one.
+SIZES = {"K": per_level(4, K, 8), "Omega": per_level(80, OMEGA, 75), "Lanes": LANES}
 PADDING = bytes(-(K + OMEGA) % 8)
 
 
@@ -37,7 +39,8 @@ def hint_sets():
 
 
 def test_encoder_and_its_weight_bound():
-    unit = Unit("rs_hint_encoder", K=K, Omega=OMEGA, Lanes=LANES)
+    unit = Unit("rs_hint_encoder", **SIZES)
+    unit.poke(level_i=1)
     wipe(unit)
     for ones in (*hint_sets(), set(range(OMEGA + 1)), set(range(128)), set(range(256 * K))):
         unit.reset()
@@ -51,7 +54,8 @@ def test_encoder_and_its_weight_bound():
 
 @pytest.fixture(scope="module")
 def decode():
-    unit = Unit("rs_hint_decoder", K=K, Omega=OMEGA, Lanes=LANES)
+    unit = Unit("rs_hint_decoder", **SIZES)
+    unit.poke(level_i=1)
 
     def run(y):
         wipe(unit)

@@ -6,11 +6,15 @@ import numpy as np
 import pytest
 from dilithium_py.utilities import utils
 
-from unit_sim import Unit
+from unit_sim import Unit, per_level
 
 Q = 8380417
 HIGH, USE_HINT, POWER2, REST, RESPONSE, LOW, HINT = (1 << kind for kind in range(7))
 LEVELS = [(2**17, (Q - 1) // 88, 78), (2**19, (Q - 1) // 32, 196)]
+BOUNDS = {
+    name: per_level(low, high, high)
+    for name, low, high in zip(("Gamma1", "Gamma2", "Beta"), *LEVELS, strict=True)
+}
 EVERY = np.arange(Q)
 
 
@@ -38,7 +42,8 @@ def level(request):
 
 @pytest.fixture(scope="module")
 def lane(level):
-    unit = Unit("rs_round_lane", **dict(zip(("Gamma1", "Gamma2", "Beta"), level, strict=True)))
+    unit = Unit("rs_round_lane", **BOUNDS)
+    unit.poke(level_i=LEVELS.index(level))
 
     def run(kind, outputs, hint=0, subtract=0, **inputs):
         unit.poke(kind_i=kind, hint_i=hint, subtract_i=subtract, other_i=0, x_i=0)
@@ -58,8 +63,8 @@ def test_the_formulas_here_agree_with_dilithium_py(level):
 
 
 def test_decompose_and_use_hint_of_every_residue(level):
-    unit = Unit("rs_decompose", Gamma2=level[1])
-    unit.poke(hint_i=1)
+    unit = Unit("rs_decompose", Gamma2=BOUNDS["Gamma2"])
+    unit.poke(hint_i=1, level_i=2 * LEVELS.index(level))
     got = unit.run({"r_i": range(Q)}, ["high_o", "low_o", "hinted_o"], latency=2)
     high, low = decompose(EVERY, level[1])
     assert np.array_equal(got["high_o"], high)

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from unit_sim import Unit
+from unit_sim import Unit, per_level
 from unit_streams import lanes, pump, unlanes, wipe, words
 
 DSA_Q = 8380417
@@ -74,7 +74,8 @@ def test_uniform(q, stride, count, width):
 
 @pytest.mark.parametrize(("eta", "count"), [(2, 8), (4, 4)])
 def test_bounded(eta, count):
-    unit = Unit("rs_bounded_sampler", Eta=eta, Candidates=count)
+    unit = Unit("rs_bounded_sampler", Eta=per_level(2, 4, 2), Candidates=count)
+    unit.poke(level_i=int(eta == 4))
     bound = 15 if eta == 2 else 9
     candidates = patterned(count, Random(eta), range(bound), range(bound, 16))
     kept, verdicts = model(candidates, 272, lambda value: value < bound)
@@ -98,7 +99,8 @@ def sample_in_ball(stream, tau):
 
 @pytest.mark.parametrize(("tau", "width"), [(39, 4), (60, 2)])
 def test_ball(tau, width):
-    unit, random = Unit("rs_ball_sampler", Tau=tau, Lanes=width), Random(tau)
+    unit, random = Unit("rs_ball_sampler", Tau=per_level(39, 49, 60), Lanes=width), Random(tau)
+    unit.poke(level_i=0 if tau == 39 else 2)
     steps = range(256 - tau, 256)
     draws = [
         bytes(steps),  # j = i

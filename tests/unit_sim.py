@@ -39,6 +39,11 @@ class Port(NamedTuple):
     size: int  # bytes in the model
 
 
+def per_level(*values: int) -> str:
+    """Return the literal of a rs_job_pkg::per_level_t with three values."""
+    return "96'h" + "".join(f"{value:08x}" for value in reversed(values))
+
+
 class Unit:
     def __init__(
         self,

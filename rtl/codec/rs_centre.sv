@@ -33,11 +33,12 @@ module rs_centre
 
   logic [Lanes-1:0][Width-1:0] result_q;
   logic [Lanes-1:0][19:0]      fields;
-  logic [Lanes-1:0]            outside_q;
+  logic [Lanes-1:0]            outside;
   logic [19:0]                 offset, low, high;
   logic                        room, fire, valid, valid_q, push_q, shifted;
 
   assign busy_o = valid;
+  assign bad_o  = outside != '0;
 
   rs_field_reader #(.N(N), .Lanes(Lanes), .Width(20), .Widths(Widths)) u_fields (
     .clk_i, .rst_i, .done_o, .in_valid_i, .in_ready_o, .in_data_i,
@@ -57,18 +58,20 @@ module rs_centre
   for (genvar l = 0; l < Lanes; l++) begin : gen_lane
     logic [Width:0] raw_q;  // in (-Q, Q)
 
+    rs_flag u_outside (
+      .clk_i, .rst_i, .set_i(valid && (fields[l] < low || fields[l] > high)), .flag_o(outside[l])
+    );
+
     always_ff @(posedge clk_i) begin
-      raw_q        <= (Width + 1)'(offset) -
-                      (shifted ? {1'b0, fields[l][Width-D-1:0], D'(0)} : (Width + 1)'(fields[l]));
-      outside_q[l] <= fields[l] < low || fields[l] > high;
-      result_q[l]  <= raw_q[Width-1:0] + (raw_q[Width] ? Width'(Q) : '0);
+      raw_q       <= (Width + 1)'(offset) -
+                     (shifted ? {1'b0, fields[l][Width-D-1:0], D'(0)} : (Width + 1)'(fields[l]));
+      result_q[l] <= raw_q[Width-1:0] + (raw_q[Width] ? Width'(Q) : '0);
     end
   end
 
   always_ff @(posedge clk_i) begin
     {valid_q, push_q} <= {valid, valid_q};
-    if (valid_q && outside_q != '0) bad_o <= 1'b1;
-    if (rst_i) {valid_q, push_q, bad_o} <= '0;
+    if (rst_i) {valid_q, push_q} <= '0;
   end
 
   rs_fifo #(.Width(Lanes * Width), .Depth(16), .Slack(4)) u_fifo (

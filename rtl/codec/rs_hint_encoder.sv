@@ -10,12 +10,13 @@ module rs_hint_encoder
 #(
   parameter int unsigned N     = 256,
   parameter int unsigned Lanes = 4,
-  parameter int unsigned K     = 4,
-  parameter int unsigned Omega = 80
+  parameter per_level_t  K     = {3{32'd4}},
+  parameter per_level_t  Omega = {3{32'd80}}
 ) (
   input  logic             clk_i,
   input  logic             rst_i,
   input  logic             wipe_i,
+  input  level_t           level_i,
   input  logic             push_i,
   input  logic [Lanes-1:0] push_data_i,
   output logic             heavy_o,  // more than Omega since reset
@@ -26,29 +27,34 @@ module rs_hint_encoder
   output word_t            out_data_o
 );
   localparam int unsigned BeatBits  = $clog2(N / Lanes);
-  localparam int unsigned AddrWidth = $clog2(K) + BeatBits;
-  localparam int unsigned Bytes     = (Omega + K + 7) / 8 * 8;
+  localparam int unsigned Rows      = most(K);
+  localparam int unsigned AddrWidth = $clog2(Rows) + BeatBits;
+  localparam per_level_t  LastByte  = (Omega + K - {3{32'd1}}) | {3{32'd7}};
 
-  if (N != 256 || Bytes + Lanes > 127) begin : gen_check
+  if (N != 256 || most(LastByte) + Lanes >= 127) begin : gen_check
     $fatal(1, "rs_hint_encoder: N must be 256 and Omega + K at most 120");
   end
 
   logic [AddrWidth-1:0]     head_q;
   logic [AddrWidth:0]       tail_q;
-  logic [K-1:0][7:0]        ends_q;
+  logic [Rows-1:0][7:0]     ends_q;
   logic [Lanes-1:0]         stored, served_q, left;
   logic [$clog2(Lanes)-1:0] lane;
   logic [BeatBits-1:0]      beat_q;
-  logic [6:0]               weight_q, count_q;
+  logic [6:0]               weight_q, count_q, omega;
+  logic [7:0]               next_end;
   logic                     loaded_q, scanned, go, advance, in_ends, emit;
 
+  assign omega   = 7'(at_level(Omega, level_i));
   assign left    = loaded_q ? stored & ~served_q : '0;
-  assign scanned = tail_q == (AddrWidth + 1)'(K << BeatBits);
+  assign scanned = tail_q == (AddrWidth + 1)'(at_level(K, level_i) << BeatBits);
   assign go      = job_i.valid && !out_valid_o;
   assign advance = go && left == '0;
   assign emit    = go && (left != '0 || (scanned && !loaded_q));
-  assign in_ends = count_q >= 7'(Omega) && !loaded_q;
-  assign done_o  = go && count_q == 7'(Bytes - 1);
+  assign in_ends = count_q >= omega && !loaded_q;
+  assign done_o  = go && count_q == 7'(at_level(LastByte, level_i));
+
+  assign next_end = loaded_q ? 8'(count_q) : '0;
 
   always_comb begin
     lane = '0;
@@ -68,7 +74,7 @@ module rs_hint_encoder
   always_ff @(posedge clk_i) begin
     if (push_i || wipe_i) head_q <= head_q + 1'b1;
     if (push_i) weight_q <= weight_q + 7'($countones(push_data_i));
-    if (weight_q > 7'(Omega)) heavy_o <= 1'b1;
+    if (weight_q > omega) heavy_o <= 1'b1;
 
     if (advance) begin
       {loaded_q, served_q, beat_q} <= {!scanned, Lanes'(0), tail_q[BeatBits-1:0]};
@@ -78,7 +84,8 @@ module rs_hint_encoder
     end
     // Zeros follow the ends out, and are the padding.
     if (advance && (loaded_q ? beat_q == '1 : in_ends)) begin
-      ends_q <= {loaded_q ? 8'(count_q) : 8'd0, ends_q[K-1:1]};
+      ends_q <= {next_end, ends_q[Rows-1:1]};
+      for (int l = 0; l < 3; l++) if (32'(level_i) == l) ends_q[K[l]-1] <= next_end;
     end
     if (emit) begin
       count_q    <= count_q + 1'b1;

@@ -13,9 +13,9 @@ module rs_round
   parameter  int unsigned N         = 256,
   parameter  int unsigned Lanes     = 4,
   parameter  int unsigned Slots     = 4,
-  parameter  int unsigned Gamma1    = 2 ** 17,
-  parameter  int unsigned Gamma2    = 95232,
-  parameter  int unsigned Beta      = 78,
+  parameter  per_level_t  Gamma1    = {3{32'd131072}},
+  parameter  per_level_t  Gamma2    = {3{32'd95232}},
+  parameter  per_level_t  Beta      = {3{32'd78}},
   parameter  int unsigned CodeWidth = 20,
   parameter  int unsigned FifoDepth = 64,
   parameter  logic [6:0]  Kinds     = '1,
@@ -24,6 +24,7 @@ module rs_round
   input  logic                            clk_i,
   input  logic                            rst_i,
   input  logic                            wipe_i,
+  input  level_t                          level_i,
   input  round_job_t                      job_i,
   output logic                            done_o,
   input  logic                            x_valid_i,
@@ -124,7 +125,7 @@ module rs_round
     end
 
     rs_round_lane #(.Q(Q), .Gamma1(Gamma1), .Gamma2(Gamma2), .Beta(Beta)) u_lane (
-      .clk_i, .wipe_i,
+      .clk_i, .wipe_i, .level_i,
       .subtract_i  (subtract_q),
       .x_i         (x_q2),
       .other_i     (other_q),

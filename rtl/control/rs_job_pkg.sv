@@ -5,7 +5,51 @@
 package rs_job_pkg;
   typedef logic [63:0] word_t;
   typedef logic [10:0] addr_t;  // of a word in the store
-  typedef logic [7:0]  pc_t;
+  typedef logic [10:0] pc_t;
+  typedef logic [5:0]  program_t;
+  typedef pc_t  [63:0] entries_t;  // where each program starts in one unit's table
+  typedef logic [2:0]  slot_t;
+
+  // A core has up to three security levels. With only one, its level is 0 and all values are equal.
+  typedef logic [1:0]       level_t;
+  typedef logic [2:0][31:0] per_level_t;
+
+  function automatic logic [31:0] at_level(per_level_t values, level_t level);
+    return level[1] ? values[2] : level[0] ? values[1] : values[0];
+  endfunction
+
+  function automatic int unsigned most(per_level_t values);
+    most = 0;
+    for (int l = 0; l < 3; l++) if (values[l] > most) most = values[l];
+  endfunction
+
+  // What sets one program of a command apart.
+  typedef struct packed {
+    logic continues;  // the next program follows it
+    logic repeats;    // until it is not rejected
+    logic keeps;      // its operands go into the command's key slot
+    logic recalls;    // or come from there
+  } phase_t;
+
+  // From rs_core to a datapath, whose rst_i is high between programs as well as between commands.
+  typedef struct packed {
+    logic        hold;  // between commands only
+    program_t    program_index;
+    phase_t      phase;
+    level_t      level;
+    slot_t       slot;
+    logic [7:0]  empty;  // the slots that a wipe overwrites
+    logic [15:0] counter;
+  } control_t;
+
+  // And back. All but `idle` stay set until rst_i.
+  typedef struct packed {
+    logic idle;    // every unit at the end of a chain has finished
+    logic bad;     // a check failed
+    logic reject;  // this attempt
+    logic passed;  // a WordCheck job has ended, and found no difference
+    logic sent;    // a payload word has been offered
+  } report_t;
 
   // The writers of the word store, in order of priority. Each owns one region.
   typedef enum logic [1:0] {
@@ -157,7 +201,8 @@ package rs_job_pkg;
     WordPass,     // to the unit's other output
     WordCheck,    // pairs must be equal, or the command fails
     WordCompare,  // a pair that differs sets the secret reject flag
-    WordSelect    // pass the first of each pair, or the second if the flag is set
+    WordSelect,   // pass the first of each pair, or the second if the flag is set
+    WordKeep      // in the command's key slot
   } word_e;
 
   typedef struct packed {

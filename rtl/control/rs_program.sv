@@ -1,60 +1,72 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Hands a unit its jobs. Jobs holds one program an operation, each closed by an entry that is not
-// valid. rst_i selects the program; jump_i restarts at an entry.
+// Hands a unit its jobs. Each program runs from its place in Entries to a row of Jobs that is not
+// valid, so programs that end alike share rows. rst_i selects a program; jump_i restarts at a row.
 //
 // Latency: a job follows done_i by 1 cycle, and the end of rst_i or jump_i by 1 cycle.
-module rs_program #(
+module rs_program
+  import rs_job_pkg::*;
+#(
   parameter type         job_t       = logic [1:0],
   parameter int unsigned Depth       = 1,
-  parameter job_t        Jobs[Depth] = '{default: '0}
+  parameter job_t        Jobs[Depth] = '{default: '0},
+  parameter entries_t    Entries     = '0
 ) (
-  input  logic            clk_i,
-  input  logic            rst_i,
-  input  logic [2:0]      program_i,
-  input  logic            jump_i,
-  input  rs_job_pkg::pc_t target_i,
-  input  logic            done_i,
-  output job_t            job_o
+  input  logic     clk_i,
+  input  logic     rst_i,
+  input  program_t program_i,
+  input  logic     jump_i,
+  input  pc_t      target_i,
+  input  logic     done_i,
+  output job_t     job_o
 );
   localparam int unsigned Width   = $bits(job_t);
   localparam int unsigned PcWidth = Depth > 1 ? $clog2(Depth) : 1;
+  localparam int unsigned Pages   = (Depth + 63) / 64;
 
-  function automatic logic [Depth-1:0][Width-1:0] words();
-    for (int i = 0; i < Depth; i++) words[i] = Jobs[i];
+  // The table is cut into pages, since elaborators take quadratic time over one long constant.
+  typedef logic [63:0][Width-1:0] page_t;
+
+  function automatic page_t page(int unsigned p);
+    for (int i = 0; i < 64; i++) page[i] = 64 * p + i < Depth ? Jobs[(64*p+i)%Depth] : '0;
   endfunction
 
-  localparam logic [Depth-1:0][Width-1:0] Words = words();
-
-  function automatic logic [2**PcWidth-1:0] column(int unsigned b);
-    column = '0;
-    for (int i = 0; i < Depth; i++) column[i] = 1'(Words[i] >> b);
+  function automatic logic [63:0] column(page_t rows, int unsigned b);
+    for (int i = 0; i < 64; i++) column[i] = 1'(rows[i] >> b);
   endfunction
 
-  function automatic logic [7:0][PcWidth-1:0] entries();
-    int n = 0;
-    entries = '0;
-    for (int i = 0; i + 1 < Depth; i++) begin
-      if (!Words[i][Width-1]) begin
-        n++;
-        entries[n] = PcWidth'(i + 1);
-      end
-    end
+  function automatic logic [63:0][PcWidth-1:0] entries();
+    for (int p = 0; p < 64; p++) entries[p] = PcWidth'(Entries[p]);
   endfunction
 
-  logic [PcWidth-1:0] pc_q, entry;
-  logic [Width-1:0]   next;
-  logic               fetch_q;
+  logic [Pages-1:0][Width-1:0] paged;
+  logic [Width-1:0]            next;
+  logic [PcWidth-1:0]          pc_q, entry;
+  logic                        fetch_q;
 
-  rs_rom #(.Width(PcWidth), .Depth(8), .Words(entries())) u_entries (
+  rs_rom #(.Width(PcWidth), .Depth(64), .Words(entries())) u_entries (
     .addr_i(program_i),
     .data_o(entry)
   );
 
   // Not an rs_rom: synthesis would see a memory, and move it onto the path from done_i.
-  for (genvar b = 0; b < Width; b++) begin : gen_bit
-    localparam logic [2**PcWidth-1:0] Column = column(b);
-    assign next[b] = 1'(Column >> pc_q);
+  for (genvar p = 0; p < Pages; p++) begin : gen_page
+    localparam page_t Rows = page(p);
+
+    for (genvar b = 0; b < Width; b++) begin : gen_bit
+      localparam logic [63:0] Column = column(Rows, b);
+      assign paged[p][b] = 1'(Column >> 6'(pc_q));
+    end
+  end
+
+  if (Pages == 1) begin : gen_short
+    assign next = paged[0];
+  end else begin : gen_long
+    rs_mux #(.Width(Width), .Inputs(Pages)) u_page (
+      .select_i(pc_q[PcWidth-1:6]),
+      .in_i    (paged),
+      .out_o   (next)
+    );
   end
 
   always_ff @(posedge clk_i) begin

@@ -9,10 +9,10 @@
 module rs_receiver
   import rs_protocol_pkg::*;
 #(
-  parameter logic [7:0]  ParameterSet       = 8'd0,
-  parameter logic [3:0]  MessageForms       = 4'h0,  // bit n: form n is supported
-  parameter int unsigned Programs           = 1,
-  parameter command_t    Commands[Programs] = '{default: '0}
+  parameter logic [3:0]  MessageForms           = 4'h0,  // bit n: form n is supported
+  parameter int unsigned Slots                  = 0,
+  parameter int unsigned CommandCount           = 1,
+  parameter command_t    Commands[CommandCount] = '{default: '0}
 ) (
   input  logic        clk_i,
   input  logic        rst_i,
@@ -26,12 +26,15 @@ module rs_receiver
   input  logic        wiping_i,
   input  logic        fault_i,
   input  status_e     fault_status_i,
+  input  status_e     slot_status_i,  // of command_o and slot_o
   input  logic        sent_i,     // the response has left
   output logic        pending_o,  // from a command's first word until sent_i
   output logic        start_o,
-  output logic [2:0]  program_o,
+  output command_t    command_o,  // zero if the header names none of Commands
+  output logic [2:0]  slot_o,
   output logic [63:0] word_o,
   output logic        field_valid_o,
+  output logic        received_o,  // every field
   output message_t    message_o,
   output logic        ended_o,    // the command is over, and status_o says whether it was good
   output logic        failed_o,
@@ -62,30 +65,36 @@ module rs_receiver
   end
 
   // ---- The header.
-  logic [2:0] index;
-  logic [9:0] words;
-  logic       built, has_message, message_ok, supported;
-  status_e    verdict;
+  command_t command;
+  logic     built, has_message, message_ok, slot_ok, plain, erase, supported;
+  status_e  verdict;
 
   always_comb begin
-    {built, index, words, has_message} = '0;
-    for (int p = 0; p < Programs; p++) begin
-      if (word_q.operation == Commands[p].operation) begin
-        {built, index, words} = {1'b1, 3'(p), Commands[p].request_words};
-        has_message           = Commands[p].message;
+    {built, command} = '0;
+    for (int c = 0; c < CommandCount; c++) begin
+      if (word_q.operation == Commands[c].operation && word_q.store == Commands[c].store &&
+          word_q.parameter_set == Commands[c].parameter_set &&
+          word_q.key_source == Commands[c].key_source) begin
+        {built, command} |= {1'b1, Commands[c]};
       end
     end
   end
 
+  // The port answers these two itself, whatever the parameter set.
+  assign erase       = Slots > 0 && word_q.operation == OpErase;
+  assign plain       = (word_q.operation == OpIdentify || erase) &&
+                       {word_q.key_source, word_q.store} == '0;
+  assign has_message = command.message;
+  assign slot_ok     = word_q.slot == '0 ||
+                       (32'(word_q.slot) + 1 <= Slots &&
+                        (erase || word_q.store || word_q.key_source == KeySlot));
   assign message_ok = !has_message ?
                       {word_q.message_form, word_q.more, word_q.context_bytes} == '0 :
                       MessageForms[word_q.message_form] &&
                       (word_q.message_form inside {FormPure, FormPreHash} ||
                        word_q.context_bytes == '0) &&
                       !(word_q.message_form == FormExternalMu && word_q.more);
-  assign supported  = {word_q.key_source, word_q.chip_random, word_q.store, word_q.slot} == '0 &&
-                      message_ok && (word_q.operation == OpIdentify ||
-                                     (built && word_q.parameter_set == ParameterSet));
+  assign supported  = !word_q.chip_random && message_ok && slot_ok && (plain || built);
   assign verdict    = {word_q.reserved0, word_q.reserved1} != '0 ? StatusReservedBits :
                       !known_operation(word_q.operation)         ? StatusUnknownOperation :
                       !supported                                 ? StatusUnsupported : StatusOk;
@@ -101,10 +110,12 @@ module rs_receiver
   assign past_fields = fields_q == '0;
   assign complete    = headed_q && past_fields && extra_q == '0;
   assign resume      = end_q && more_q && !between_q;
-  assign expected    = '{operation: operation_o, parameter_set: ParameterSet, tag: tag_o,
+  assign expected    = '{operation: operation_o, parameter_set: command_o.parameter_set,
+                         key_source: command_o.key_source, slot: 8'(slot_o), tag: tag_o,
                          message_form: message_o.form, context_bytes: message_o.context_bytes,
                          more: word_q.more, default: '0};
   assign repeats     = word_q == expected;
+  assign received_o  = past_fields;
 
   // Faults are found in one cycle and ranked in the next.
   status_e header_status_q;
@@ -129,7 +140,8 @@ module rs_receiver
     if (whole_q && body && past_fields && !complete) extra_q <= extra_q - 1'b1;
     if (whole_q && between_q) {between_q, more_q} <= {1'b0, repeats && word_q.more};
     if (is_header) begin
-      {headed_q, program_o, fields_q} <= {1'b1, index, words};
+      {headed_q, command_o, fields_q} <= {1'b1, command, command.request_words};
+      slot_o                          <= word_q.slot[2:0] & 3'(2 ** $clog2(Slots) - 1);
       {operation_o, tag_o}            <= {word_q.operation, word_q.tag};
       message_o.form                  <= word_q.message_form;
       message_o.context_bytes         <= word_q.context_bytes;
@@ -144,6 +156,7 @@ module rs_receiver
     if (!failed_o) begin
       failed_o <= 1'b1;
       if (header_status_q != StatusOk) status_o <= header_status_q;
+      else if (start_o && slot_status_i != StatusOk) status_o <= slot_status_i;
       else if (bad_keep_q) status_o <= StatusBadKeep;
       else if (long_q) status_o <= StatusTooLong;
       else if (stray_q || (end_q && between_q)) status_o <= StatusBadContinuation;
@@ -160,6 +173,6 @@ module rs_receiver
       header_status_q <= StatusOk;
     end
     if (rst_i || sent_i || MessageForms == '0) {free_q, more_q, between_q, extra_q} <= '0;
-    if (rst_i) program_o <= '0;
+    if (rst_i) {command_o, slot_o, fields_q} <= '0;
   end
 endmodule

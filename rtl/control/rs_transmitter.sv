@@ -4,6 +4,9 @@
 // Success is held back until the first payload word is on offer, by when every check has run. A
 // failure after the status word closes the packet with an empty word.
 //
+// Success must also be earned: if a flipped bit opens the response without granted_i, the status
+// is StatusFault.
+//
 // Every port output is a register; payload_ready_o depends combinationally on m_ready_i.
 module rs_transmitter
   import rs_protocol_pkg::*;
@@ -15,6 +18,8 @@ module rs_transmitter
   input  logic        ended_i,
   input  logic        failed_i,
   input  logic        fault_i,
+  input  logic        granted_i,   // by the datapath itself
+  input  logic        erase_i,
   input  status_e     status_i,
   input  logic [7:0]  operation_i,
   input  logic [15:0] tag_i,
@@ -32,29 +37,36 @@ module rs_transmitter
 );
   response_t  response;
   logic [9:0] words_q, left_q;
-  logic       identify_q, opened_q, sending_q, free, open, next, last_q;
+  logic       identify_q, opened_q, sending_q, free, open, next, last_q, earned, bare;
 
-  assign response = '{status: status_i, operation: operation_i, tag: tag_i,
-                      payload_bytes: failed_i ? '0 : 24'({words_q, 3'b000})};
+  (* keep, dont_touch = "true" *) logic keyed_q;  // the datapath has a part in this command
+
+  assign earned   = !failed_i && (!keyed_q || (granted_i && !fault_i));
+  assign bare     = !earned || erase_i;
+  assign response = '{status: earned || status_i != StatusOk ? status_i : StatusFault,
+                      operation: operation_i, tag: tag_i,
+                      payload_bytes: bare ? '0 : 24'({words_q, 3'b000})};
 
   assign free = !m_valid_o || m_ready_i;
-  assign open = ended_i && !opened_q && (failed_i || identify_q || (payload_valid_i && !fault_i));
+  assign open = ended_i && !opened_q &&
+                (failed_i || identify_q || erase_i || (payload_valid_i && !fault_i));
   assign next = sending_q && !failed_i && (identify_q || payload_valid_i);
 
   assign payload_ready_o = free && sending_q;
 
   always_ff @(posedge clk_i) begin
     identify_q <= operation_i == OpIdentify;
+    keyed_q    <= operation_i != OpIdentify && !erase_i;
     words_q    <= operation_i == OpIdentify ? 10'd3 : payload_words_i;
-    finished_o <= free && next && last_q;
+    finished_o <= free && ((next && last_q) || (open && bare && !failed_i));
     sent_o     <= m_valid_o && m_ready_i && m_last_o;
     if (free) begin
       m_valid_o <= open || next || (sending_q && failed_i);
       m_keep_o  <= {8{open || next}};
-      m_last_o  <= ((open || sending_q) && failed_i) || (next && last_q);
+      m_last_o  <= (open && bare) || (sending_q && failed_i) || (next && last_q);
       m_data_o  <= !sending_q ? response : identify_q ? Identity[2'd3-left_q[1:0]] : payload_i;
       if (!open && !next) m_data_o <= '0;
-      if (open) {opened_q, sending_q} <= {1'b1, !failed_i};
+      if (open) {opened_q, sending_q} <= {1'b1, !bare};
       if (open) {left_q, last_q} <= {words_q, words_q == 10'd1};
       if (next) {sending_q, left_q, last_q} <= {!last_q, left_q - 1'b1, left_q == 10'd2};
       if (sending_q && failed_i) sending_q <= 1'b0;

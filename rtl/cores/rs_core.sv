@@ -3,6 +3,7 @@
 // The stream-port core: the wire protocol around a family's rs_datapath. rs_params_pkg says which
 // scheme it is. docs/protocol.md describes the ports.
 module rs_core
+  import rs_job_pkg::*;
   import rs_protocol_pkg::*;
   import rs_params_pkg::*;
 (
@@ -21,20 +22,27 @@ module rs_core
   output logic        m_axis_tvalid,
   input  logic        m_axis_tready
 );
-  logic [63:0] word, payload;
-  message_t    message;
-  status_e     fault_status;
-  logic [2:0]  program_index;
-  logic        hold, wipe, field_valid, stall, fault, payload_valid, payload_ready;
+  control_t    control;
+  report_t     report;
+  message_t    message, message_q;
+  word_t       word, word_q, payload;
+  program_t    first, program_index;
+  phase_t      phase;
+  level_t      level;
+  slot_t       slot;
+  logic [15:0] kappa;
+  logic [7:0]  empty;
   logic [6:0]  working;
+  logic        hold, hold_q, wipe, wipe_q, clear, field_valid, field_valid_q, received, stall;
+  logic        fault, exhausted, payload_valid, payload_ready;
 
   // Which units are busy, for the simulator's timeline. Nothing in the design reads it.
   logic [8:0] activity  /*verilator public_flat_rd*/;
   assign activity = {m_axis_tvalid && m_axis_tready, working, s_axis_tvalid && s_axis_tready};
 
   rs_port #(
-    .ParameterSet(ParameterSet), .MessageForms(MessageForms), .Identity(Identity),
-    .Programs(Programs), .Commands(Commands)
+    .MessageForms(MessageForms), .Identity(Identity), .Slots(KeySlots),
+    .CommandCount($size(Commands)), .Commands(Commands)
   ) u_port (
     .clk_i          (aclk),
     .rst_i          (!aresetn),
@@ -52,29 +60,60 @@ module rs_core
     .m_last_o       (m_axis_tlast),
     .hold_o         (hold),
     .wipe_o         (wipe),
-    .program_o      (program_index),
+    .program_o      (first),
+    .level_o        (level),
+    .slot_o         (slot),
+    .empty_o        (empty),
     .field_valid_o  (field_valid),
+    .received_o     (received),
     .word_o         (word),
     .message_o      (message),
     .stall_i        (stall),
     .fault_i        (fault),
-    .fault_status_i (fault_status),
+    .exhausted_i    (exhausted),
+    .sent_i         (report.sent),
+    .passed_i       (report.passed),
     .payload_valid_i(payload_valid),
     .payload_ready_o(payload_ready),
     .payload_i      (payload)
   );
 
+  rs_phases #(
+    .Programs(Programs), .Phases(Phases), .Stride(MaskStride), .Attempts(AttemptCap)
+  ) u_phases (
+    .clk_i      (aclk),
+    .rst_i      (hold),
+    .first_i    (first),
+    .level_i    (level),
+    .idle_i     (report.idle && received),
+    .bad_i      (report.bad),
+    .reject_i   (report.reject),
+    .clear_o    (clear),
+    .program_o  (program_index),
+    .phase_o    (phase),
+    .counter_o  (kappa),
+    .fault_o    (fault),
+    .exhausted_o(exhausted)
+  );
+
+  // The port's signals pass a register, to stay in step with `clear`.
+  always_ff @(posedge aclk) begin
+    {hold_q, wipe_q, field_valid_q, word_q, message_q} <= {hold, wipe, field_valid, word, message};
+  end
+
+  assign control = '{hold: hold_q, program_index: program_index, phase: phase, level: level,
+                     slot: slot, empty: empty, counter: kappa};
+
   rs_datapath u_datapath (
     .clk_i          (aclk),
-    .rst_i          (hold),
-    .wipe_i         (wipe),
-    .program_i      (program_index),
-    .field_valid_i  (field_valid),
-    .word_i         (word),
-    .message_i      (message),
+    .rst_i          (clear),
+    .wipe_i         (wipe_q),
+    .control_i      (control),
+    .report_o       (report),
+    .field_valid_i  (field_valid_q),
+    .word_i         (word_q),
+    .message_i      (message_q),
     .stall_o        (stall),
-    .fault_o        (fault),
-    .fault_status_o (fault_status),
     .payload_valid_o(payload_valid),
     .payload_ready_i(payload_ready),
     .payload_o      (payload),

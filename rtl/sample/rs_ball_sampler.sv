@@ -5,16 +5,19 @@
 //
 // Latency: 2 cycles a byte that is accepted, and 1 a byte that is not. The addresses follow the
 //          challenge, of rejected attempts too.
-module rs_ball_sampler #(
+module rs_ball_sampler
+  import rs_job_pkg::*;
+#(
   parameter  int unsigned Q     = 8380417,
   parameter  int unsigned N     = 256,
   parameter  int unsigned Lanes = 4,
-  parameter  int unsigned Tau   = 39,
+  parameter  per_level_t  Tau   = {3{32'd39}},
   localparam int unsigned Width = $clog2(Q)
 ) (
   input  logic                        clk_i,
   input  logic                        rst_i,
   input  logic                        wipe_i,
+  input  level_t                      level_i,
   input  logic                        in_valid_i,
   output logic                        in_ready_o,
   input  logic [7:0][7:0]             in_data_i,
@@ -28,7 +31,7 @@ module rs_ball_sampler #(
 );
   localparam int unsigned LaneBits = $clog2(Lanes);
 
-  if (N != 256 || Tau > 64) begin : gen_check
+  if (N != 256 || most(Tau) > 64) begin : gen_check
     $fatal(1, "rs_ball_sampler: N must be 256 and Tau at most 64");
   end
 
@@ -93,7 +96,7 @@ module rs_ball_sampler #(
     if (rst_i) begin
       {signed_q, drawn_q, placing_q, byte_q, ended_q} <= '0;
       {enough_o, starved_o, judged_q, out_valid_o}    <= '0;
-      i_q                                             <= 9'(N - Tau);
+      i_q                                             <= 9'(at_level({3{N}} - Tau, level_i));
     end
     if (rst_i && !wipe_i) beat_q <= '0;
   end

@@ -2,16 +2,19 @@
 //
 // RejBoundedPoly (FIPS 204, Algorithm 31). It gives Eta - s for each coefficient s, which is how a
 // secret key encodes it. Ports and timing are those of rs_uniform_sampler.
-module rs_bounded_sampler #(
+module rs_bounded_sampler
+  import rs_job_pkg::*;
+#(
   parameter int unsigned N          = 256,
   parameter int unsigned Lanes      = 2,
   parameter int unsigned Candidates = 8,
-  parameter int unsigned Eta        = 2,
+  parameter per_level_t  Eta        = {3{32'd2}},
   parameter int unsigned Width      = 4
 ) (
   input  logic                        clk_i,
   input  logic                        rst_i,
   input  logic                        wipe_i,
+  input  level_t                      level_i,
   input  logic                        in_valid_i,
   output logic                        in_ready_o,
   input  logic [63:0]                 in_data_i,
@@ -23,27 +26,37 @@ module rs_bounded_sampler #(
   output logic [Lanes-1:0][Width-1:0] out_data_o,
   output logic                        busy_o
 );
-  if (!(Eta inside {2, 4})) begin : gen_check_eta
-    $fatal(1, "rs_bounded_sampler: Eta must be 2 or 4, got %0d", Eta);
+  for (genvar l = 0; l < 3; l++) begin : gen_level
+    if (!(Eta[l] inside {2, 4})) begin : gen_check_eta
+      $fatal(1, "rs_bounded_sampler: Eta must be 2 or 4, got %0d", Eta[l]);
+    end
   end
 
-  // CoeffFromHalfByte (Algorithm 15).
-  function automatic logic [15:0][Width-1:0] codes();
-    for (int b = 0; b < 16; b++) codes[b] = Width'(Eta == 2 ? b % 5 : b);
+  // CoeffFromHalfByte (Algorithm 15): its two bounds, and its remainder for eta = 2.
+  function automatic per_level_t bounds();
+    for (int l = 0; l < 3; l++) bounds[l] = Eta[l] == 2 ? 15 : 9;
+  endfunction
+
+  function automatic logic [15:0][2:0] remainders();
+    for (int b = 0; b < 16; b++) remainders[b] = 3'(b % 5);
   endfunction
 
   logic [Lanes-1:0][3:0] halves;
 
   rs_uniform_sampler #(
-    .Q(Eta == 2 ? 15 : 9), .N(N), .Lanes(Lanes), .Candidates(Candidates)
+    .Q(15), .Bound(bounds()), .N(N), .Lanes(Lanes), .Candidates(Candidates)
   ) u_halves (
     .*, .out_data_o(halves)
   );
 
   for (genvar l = 0; l < Lanes; l++) begin : gen_lane
-    rs_rom #(.Width(Width), .Depth(16), .Words(codes())) u_code (
+    logic [2:0] remainder;
+
+    rs_rom #(.Width(3), .Depth(16), .Words(remainders())) u_code (
       .addr_i(halves[l]),
-      .data_o(out_data_o[l])
+      .data_o(remainder)
     );
+
+    assign out_data_o[l] = at_level(Eta, level_i) == 2 ? Width'(remainder) : Width'(halves[l]);
   end
 endmodule

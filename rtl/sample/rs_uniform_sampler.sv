@@ -9,17 +9,21 @@
 //
 // Throughput: Candidates in and Lanes out a cycle. Timing and addresses depend on which
 //             candidates are rejected, never on the values kept.
-module rs_uniform_sampler #(
+module rs_uniform_sampler
+  import rs_job_pkg::*;
+#(
   parameter  int unsigned Q          = 3329,
   parameter  int unsigned N          = 256,
   parameter  int unsigned Lanes      = 4,
   parameter  int unsigned Candidates = 5,
   localparam int unsigned Width      = $clog2(Q),
-  parameter  int unsigned Stride     = Width
+  parameter  int unsigned Stride     = Width,
+  parameter  per_level_t  Bound      = {3{Q}}  // in place of Q, if it differs by level
 ) (
   input  logic                        clk_i,
   input  logic                        rst_i,
   input  logic                        wipe_i,
+  input  level_t                      level_i,
   input  logic                        in_valid_i,
   output logic                        in_ready_o,
   input  logic [63:0]                 in_data_i,
@@ -86,7 +90,9 @@ module rs_uniform_sampler #(
     {tested_q, counted_q}            <= {cut, tested_q};
     {window_q, window_q2, window_q3} <= {window, window_q, window_q2};
     {good_q2, ahead_q}               <= {good_q, ahead};
-    for (int c = 0; c < Candidates; c++) good_q[c] <= present[c] && window[c] < Width'(Q);
+    for (int c = 0; c < Candidates; c++) begin
+      good_q[c] <= present[c] && window[c] < Width'(at_level(Bound, level_i));
+    end
 
     // Values past the N-th land where the next polynomial will overwrite them.
     if (!full_q) begin

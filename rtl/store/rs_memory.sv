@@ -14,7 +14,7 @@ module rs_memory
   input  logic                    clk_i,
   input  logic                    rst_i,
   input  logic                    wipe_i,
-  input  logic      [2:0]         program_i,
+  input  program_t                program_i,
   input  logic      [3:0]         write_valid_i,
   output logic      [3:0]         write_ready_o,
   input  word_t     [3:0]         write_data_i,
@@ -31,10 +31,14 @@ module rs_memory
   addr_t [Readers-1:0] addr;
   word_t [Readers-1:0] data;
 
-  always_comb begin
-    bases = Bases[0];
-    for (int p = 1; p < Programs; p++) if (program_i == 3'(p)) bases = Bases[p];
-  end
+  function automatic addr_t [63:0][3:0] padded();
+    for (int p = 0; p < 64; p++) padded[p] = Bases[p < Programs ? p : 0];
+  endfunction
+
+  rs_rom #(.Width($bits(bases)), .Depth(64), .Words(padded())) u_bases (
+    .addr_i(program_i),
+    .data_o(bases)
+  );
 
   rs_word_store #(.Depth(Depth), .Readers(Readers), .Ports(Ports)) u_store (
     .clk_i, .rst_i, .wipe_i, .write_valid_i, .write_ready_o, .write_data_i,

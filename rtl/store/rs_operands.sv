@@ -3,6 +3,7 @@
 // Holds the polynomials that rs_mac will stream, OutWidth bits a beat. It is a FIFO of Depth beats;
 // or, if Kept, a store in which the n-th polynomial written stays in slot n for jobs to recall. A
 // recall follows one beat behind the writer, and rewind_i stops it without losing the slots.
+// Such a store has Banks copies; with filled_i, an earlier command has written the one in use.
 //
 // Latency: 3 or 4 cycles. in_data_i must be zero during the wipe, which takes Depth cycles.
 module rs_operands
@@ -12,11 +13,15 @@ module rs_operands
   parameter int unsigned OutWidth = 48,
   parameter int unsigned Beats    = 64,  // of a polynomial, at the output
   parameter int unsigned Depth    = 256,
-  parameter bit          Kept     = 1'b0
+  parameter bit          Kept     = 1'b0,
+  parameter int unsigned Banks    = 1
 ) (
   input  logic                clk_i,
   input  logic                rst_i,
   input  logic                wipe_i,
+  input  logic [Banks-1:0]    wipe_banks_i,
+  input  slot_t               bank_i,
+  input  logic                filled_i,
   input  logic                rewind_i,
   input  recall_job_t         job_i,
   output logic                done_o,
@@ -48,7 +53,7 @@ module rs_operands
   if (!Kept) begin : gen_fifo
     logic unused;
 
-    assign unused = job_i != '0;
+    assign unused = ^{job_i, wipe_banks_i, bank_i, filled_i};
     assign done_o = 1'b0;
 
     rs_fifo #(.Width(OutWidth), .Depth(Depth)) u_fifo (
@@ -64,9 +69,10 @@ module rs_operands
     localparam int unsigned BeatBits  = $clog2(Beats);
     localparam int unsigned AddrWidth = $clog2(Depth);
 
-    logic [AddrWidth:0]  head_q, wanted;
-    logic [BeatBits-1:0] beat_q;
-    logic                there, free, read;
+    logic [Banks-1:0][OutWidth-1:0] rows;
+    logic [AddrWidth:0]             head_q, wanted;
+    logic [BeatBits-1:0]            beat_q;
+    logic                           there, free, read;
 
     assign room   = 1'b1;
     assign wanted = (AddrWidth + 1)'({job_i.slot, beat_q});
@@ -76,18 +82,25 @@ module rs_operands
 
     rs_chase #(.Width(AddrWidth + 2)) u_chase (
       .clk_i, .jump_i(!job_i.valid || done_o || rst_i), .step_i(read), .behind_o(there),
-      .head_i({1'b0, head_q}), .at_i({1'b0, wanted})
+      .head_i({1'b0, head_q[AddrWidth] || filled_i, head_q[AddrWidth-1:0]}), .at_i({1'b0, wanted})
     );
 
-    rs_ram #(.Width(OutWidth), .Depth(Depth)) u_ram (
-      .clk_i,
-      .write_i     (valid || wipe_i),
-      .write_addr_i(head_q[AddrWidth-1:0]),
-      .write_data_i(wide),
-      .read_i      (free),
-      .read_addr_i (wanted[AddrWidth-1:0]),
-      .read_data_o (held)
-    );
+    for (genvar b = 0; b < Banks; b++) begin : gen_bank
+      rs_ram #(.Width(OutWidth), .Depth(Depth)) u_ram (
+        .clk_i,
+        .write_i     (wipe_i ? wipe_banks_i[b] : valid && bank_i == b),
+        .write_addr_i(head_q[AddrWidth-1:0]),
+        .write_data_i(wide),
+        .read_i      (free),
+        .read_addr_i (wanted[AddrWidth-1:0]),
+        .read_data_o (rows[b])
+      );
+    end
+
+    always_comb begin
+      held = rows[0];
+      for (int b = 1; b < Banks; b++) if (32'(bank_i) == b) held = rows[b];
+    end
 
     always_ff @(posedge clk_i) begin
       if (valid || wipe_i) head_q <= head_q + 1'b1;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// The working memory for byte strings. Within a command each word is written once: every writer
+// The working memory for byte strings. Within a program each word is written once: every writer
 // fills its own region in order, and heads_o says how far it has come. That is all the
 // synchronisation that readers need, and it lets them follow one word behind a writer.
 //

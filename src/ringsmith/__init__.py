@@ -10,9 +10,11 @@ from ringsmith.errors import (
     InvalidKeyError,
     RingsmithError,
     SimulationError,
+    SlotError,
     ToolError,
 )
 from ringsmith.sim import simulate
+from ringsmith.sim.keys import Seed, Slot
 
 __version__ = "0.1.0"
 
@@ -22,7 +24,10 @@ __all__ = [
     "InputError",
     "InvalidKeyError",
     "RingsmithError",
+    "Seed",
     "SimulationError",
+    "Slot",
+    "SlotError",
     "ToolError",
     "simulate",
 ]

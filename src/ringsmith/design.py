@@ -1,11 +1,18 @@
 """What the compiler hands to the tools: a configuration and its complete RTL."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from ringsmith.protocol import WORD_BYTES
+from ringsmith.errors import ConfigError
+from ringsmith.protocol import WORD_BYTES, KeySource
 
 OptionValue = int | str
+
+
+def fold(name: str) -> str:
+    """Return a name without case or separators, for comparing."""
+    return re.sub(r"[\s_-]", "", name).lower()
 
 
 @dataclass(frozen=True)
@@ -31,7 +38,7 @@ class Field:
 
 
 def _whole_words(fields: tuple[Field, ...]) -> int:
-    size = max(f.offset + f.size for f in fields)
+    size = max((f.offset + f.size for f in fields), default=0)
     return size + -size % WORD_BYTES
 
 
@@ -45,6 +52,9 @@ class Command:
     response: tuple[Field, ...]
     wipe_cycles: int
     message_forms: tuple[int, ...] = ()  # if any, a context and a message follow the request
+    method: str = ""  # that it serves: decaps for decaps_seed too
+    key_source: int = KeySource.EXPANDED
+    store: bool = False  # it puts a key into a slot
 
     @property
     def request_bytes(self) -> int:
@@ -65,3 +75,27 @@ class Design:
     parameter_set: int = 0
     commands: Mapping[str, Command] = field(default_factory=dict)  # empty without stream ports
     units: tuple[str, ...] = ()  # names of the bits of the top's `activity` signal, bit 0 first
+    # Of a core with several levels: name -> parameter set and commands. Its own are the last's.
+    parameter_sets: Mapping[str, tuple[int, Mapping[str, Command]]] = field(default_factory=dict)
+
+    @property
+    def slots(self) -> int:
+        return int(self.config.options.get("slots", 0))
+
+    @property
+    def levels(self) -> Mapping[str, "Design"]:
+        """Return the same RTL as each of its levels uses it, by the level's scheme name."""
+        views = {
+            name: replace(
+                self, config=replace(self.config, scheme=name), parameter_set=code, commands=own
+            )
+            for name, (code, own) in self.parameter_sets.items()
+        }
+        return views or {self.config.scheme: self}
+
+    def at(self, level: object) -> "Design":
+        """Return one of ``levels``, named as ``ml-kem-768`` or just ``768``."""
+        for name, view in self.levels.items():
+            if fold(str(level)) in (fold(name), name.rpartition("-")[2]):
+                return view
+        raise ConfigError(f"this core has no level {level!r}; it has {', '.join(self.levels)}")

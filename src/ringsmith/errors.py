@@ -17,6 +17,10 @@ class InvalidKeyError(InputError):
     """A key that fails the checks of its standard."""
 
 
+class SlotError(InputError):
+    """A slot that holds no such key as the command needs, or one that is already in use."""
+
+
 class AttemptCapError(RingsmithError):
     """Signing gave up after the most attempts that the core makes."""
 

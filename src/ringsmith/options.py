@@ -5,12 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from ringsmith.design import Config, Design, OptionValue
+from ringsmith.design import fold as fold
 from ringsmith.errors import ConfigError
-
-
-def fold(name: str) -> str:
-    """Return a name without case or separators, for comparing."""
-    return re.sub(r"[\s_-]", "", name).lower()
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,17 @@ class Operation(IntEnum):
     PKE_KEYGEN = 0x07
     ENCRYPT = 0x08
     DECRYPT = 0x09
+    LOAD_SECRET_KEY = 0x0A
+    LOAD_PUBLIC_KEY = 0x0B
+    ERASE = 0x0C
+
+
+class KeySource(IntEnum):
+    """Where a command's key comes from."""
+
+    EXPANDED = 0
+    SEED = 1
+    SLOT = 2
 
 
 class Status(IntEnum):
@@ -38,6 +49,8 @@ class Status(IntEnum):
     ATTEMPT_CAP = 0x5A0A
     EMPTY_SLOT = 0x5A0B
     BAD_CONTINUATION = 0x5A0C
+    SLOT_IN_USE = 0x5A0D
+    FAULT = 0x5A0E
 
 
 class Form(IntEnum):

@@ -7,7 +7,7 @@ module rs_dsa_sequencer
 (
   input  logic              clk_i,
   input  logic              rst_i,
-  input  logic [2:0]        program_i,
+  input  program_t          program_i,
   input  logic              replay_i,  // run the hash at the head of the digest program again
   input  rs_dsa_pkg::done_t done_i,
   output rs_dsa_pkg::jobs_t jobs_o,
@@ -16,77 +16,77 @@ module rs_dsa_sequencer
   assign idle_o = !(jobs_o.digest.valid || jobs_o.operand_merge.valid || jobs_o.round.valid ||
                     jobs_o.hint.valid || jobs_o.pack.valid || jobs_o.word.valid);
 
-  rs_program #(read_job_t, $size(HashReads), HashReads) u_hash_read (
+  rs_program #(read_job_t, $size(HashReads), HashReads, HashReadsAt) u_hash_read (
     .*, .jump_i(replay_i), .target_i(jobs_o.digest.read_pc),
     .done_i(done_i.hash_read), .job_o(jobs_o.hash_read)
   );
 
-  rs_program #(hash_job_t, $size(HashJobs), HashJobs) u_hash (
+  rs_program #(hash_job_t, $size(HashJobs), HashJobs, HashJobsAt) u_hash (
     .*, .jump_i(replay_i), .target_i(jobs_o.digest.hash_pc),
     .done_i(done_i.hash), .job_o(jobs_o.hash)
   );
 
-  rs_program #(digest_job_t, $size(DigestJobs), DigestJobs) u_digest (
+  rs_program #(digest_job_t, $size(DigestJobs), DigestJobs, DigestJobsAt) u_digest (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.digest), .job_o(jobs_o.digest)
   );
 
-  rs_program #(read_job_t, $size(UnpackReads), UnpackReads) u_unpack_read (
+  rs_program #(read_job_t, $size(UnpackReads), UnpackReads, UnpackReadsAt) u_unpack_read (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.unpack_read), .job_o(jobs_o.unpack_read)
   );
 
-  rs_program #(centre_job_t, $size(UnpackJobs), UnpackJobs) u_unpack (
+  rs_program #(centre_job_t, $size(UnpackJobs), UnpackJobs, UnpackJobsAt) u_unpack (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.unpack), .job_o(jobs_o.unpack)
   );
 
-  rs_program #(split_job_t, $size(UnpackSplits), UnpackSplits) u_unpack_split (
+  rs_program #(split_job_t, $size(UnpackSplits), UnpackSplits, UnpackSplitsAt) u_unpack_split (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.unpack_split), .job_o(jobs_o.unpack_split)
   );
 
-  rs_program #(merge_job_t, $size(OperandMerges), OperandMerges) u_operand_merge (
+  rs_program #(merge_job_t, $size(OperandMerges), OperandMerges, OperandMergesAt) u_operand_merge (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.operand_merge), .job_o(jobs_o.operand_merge)
   );
 
-  rs_program #(recall_job_t, $size(RecallJobs), RecallJobs) u_recall (
+  rs_program #(recall_job_t, $size(RecallJobs), RecallJobs, RecallJobsAt) u_recall (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.recall), .job_o(jobs_o.recall)
   );
 
-  rs_program #(merge_job_t, $size(NttMerges), NttMerges) u_ntt_merge (
+  rs_program #(merge_job_t, $size(NttMerges), NttMerges, NttMergesAt) u_ntt_merge (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.ntt_merge), .job_o(jobs_o.ntt_merge)
   );
 
-  rs_program #(ntt_job_t, $size(NttJobs), NttJobs) u_ntt (
+  rs_program #(ntt_job_t, $size(NttJobs), NttJobs, NttJobsAt) u_ntt (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.ntt), .job_o(jobs_o.ntt)
   );
 
-  rs_program #(split_job_t, $size(NttSplits), NttSplits) u_ntt_split (
+  rs_program #(split_job_t, $size(NttSplits), NttSplits, NttSplitsAt) u_ntt_split (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.ntt_split), .job_o(jobs_o.ntt_split)
   );
 
-  rs_program #(mac_job_t, $size(MacJobs), MacJobs) u_mac (
+  rs_program #(mac_job_t, $size(MacJobs), MacJobs, MacJobsAt) u_mac (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.mac), .job_o(jobs_o.mac)
   );
 
-  rs_program #(round_job_t, $size(RoundJobs), RoundJobs) u_round (
+  rs_program #(round_job_t, $size(RoundJobs), RoundJobs, RoundJobsAt) u_round (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.round), .job_o(jobs_o.round)
   );
 
-  rs_program #(plain_job_t, $size(HintJobs), HintJobs) u_hint (
+  rs_program #(plain_job_t, $size(HintJobs), HintJobs, HintJobsAt) u_hint (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.hint), .job_o(jobs_o.hint)
   );
 
-  rs_program #(merge_job_t, $size(PackMerges), PackMerges) u_pack_merge (
+  rs_program #(merge_job_t, $size(PackMerges), PackMerges, PackMergesAt) u_pack_merge (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.pack_merge), .job_o(jobs_o.pack_merge)
   );
 
-  rs_program #(encode_job_t, $size(PackJobs), PackJobs) u_pack (
+  rs_program #(encode_job_t, $size(PackJobs), PackJobs, PackJobsAt) u_pack (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.pack), .job_o(jobs_o.pack)
   );
 
-  rs_program #(read_job_t, $size(WordReads), WordReads) u_word_read (
+  rs_program #(read_job_t, $size(WordReads), WordReads, WordReadsAt) u_word_read (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.word_read), .job_o(jobs_o.word_read)
   );
 
-  rs_program #(word_job_t, $size(WordJobs), WordJobs) u_word (
+  rs_program #(word_job_t, $size(WordJobs), WordJobs, WordJobsAt) u_word (
     .*, .jump_i(1'b0), .target_i('0), .done_i(done_i.word), .job_o(jobs_o.word)
   );
 endmodule

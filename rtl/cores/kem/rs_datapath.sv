@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The datapath of ML-KEM and Kyber: shared units, wired. docs/architecture.md has the diagram.
-// rst_i is high except while a command runs; wipe_i comes from rs_wiper.
+// rst_i is high except while a program runs; wipe_i comes from rs_wiper.
 module rs_datapath
   import rs_job_pkg::*;
   import rs_protocol_pkg::*;
@@ -10,13 +10,12 @@ module rs_datapath
   input  logic       clk_i,
   input  logic       rst_i,
   input  logic       wipe_i,
-  input  logic [2:0] program_i,
+  input  control_t   control_i,
+  output report_t    report_o,
   input  word_t      word_i,
   input  logic       field_valid_i,
   input  message_t   message_i,
   output logic       stall_o,
-  output logic       fault_o,
-  output status_e    fault_status_o,
   output logic       payload_valid_o,
   input  logic       payload_ready_i,
   output word_t      payload_o,
@@ -28,29 +27,31 @@ module rs_datapath
 
   rs_kem_pkg::jobs_t jobs;
   rs_kem_pkg::done_t done;
-  logic              replay;
+  logic              replay, idle;
 
   rs_kem_sequencer u_sequencer (
-    .clk_i, .rst_i, .program_i, .replay_i(replay), .done_i(done), .jobs_o(jobs)
+    .clk_i, .rst_i, .program_i(control_i.program_index), .replay_i(replay), .done_i(done),
+    .jobs_o(jobs), .idle_o(idle)
   );
 
   // ---- Byte strings. Readers: 0 feeds the unpacker, 1 the sponge, 2 the word unit.
   logic  [3:0] write_valid, write_ready;
   logic  [2:0] read_valid, read_ready, read_last;
   word_t [2:0] read_data;
-  word_t       digest, packed_word;
-  logic        bad_residue, bad_hash;
+  word_t       digest, stored, packed_word;
+  logic        digest_valid, digest_ready, keep_valid, bad_residue, bad_hash;
 
   assign write_valid[FromHost] = field_valid_i;
   assign stall_o               = 1'b0;
-  assign fault_o               = bad_residue || bad_hash;
-  assign fault_status_o        = StatusInvalidKey;
+  assign report_o.idle         = idle && write_valid == '0;
+  assign report_o.bad          = bad_residue || bad_hash;
+  assign report_o.reject       = 1'b0;
 
   rs_memory #(.Depth(StoreWords), .Ports(ReadPorts), .Programs(Programs), .Bases(Bases)) u_memory (
-    .clk_i, .rst_i, .wipe_i, .program_i,
+    .clk_i, .rst_i, .wipe_i, .program_i(control_i.program_index),
     .write_valid_i(write_valid),
     .write_ready_o(write_ready),
-    .write_data_i ({payload_o, packed_word, digest, word_i}),
+    .write_data_i ({payload_o, packed_word, stored, word_i}),
     .flush_i      ({1'b0, replay, 1'b0}),
     .jobs_i       ({jobs.word_read, jobs.hash_read, jobs.unpack_read}),
     .done_o       ({done.word_read, done.hash_read, done.unpack_read}),
@@ -70,14 +71,29 @@ module rs_datapath
     .send_ready_i (payload_ready_i),
     .pass_valid_o (write_valid[FromWord]),
     .pass_ready_i (write_ready[FromWord]),
-    .out_data_o   (payload_o)
+    .keep_valid_o (keep_valid),
+    .out_data_o   (payload_o),
+    .passed_o     (report_o.passed),
+    .sent_o       (report_o.sent)
   );
 
+  if (KeySlots > 0) begin : gen_keyring
+    rs_keyring #(.Slots(KeySlots), .Words(SlotWords)) u_keyring (
+      .clk_i, .rst_i(control_i.hold), .wipe_i, .empty_i(control_i.empty), .slot_i(control_i.slot),
+      .recall_i(control_i.phase.recalls), .keep_valid_i(keep_valid), .keep_data_i(payload_o),
+      .in_valid_i(digest_valid), .in_ready_o(digest_ready), .in_data_i(digest),
+      .out_valid_o(write_valid[FromHash]), .out_ready_i(write_ready[FromHash]), .out_data_o(stored)
+    );
+  end else begin : gen_no_keyring
+    assign {write_valid[FromHash], stored} = {digest_valid, digest};
+    assign digest_ready = write_ready[FromHash];
+  end
+
   // The host is never refused, the unpacker counts its own words, and there are no messages,
-  // further samplers or kept operands.
+  // further samplers or attempts.
   logic [1:0] unused_samplers;
-  logic       unused, unused_message, unused_recall;
-  assign unused = write_ready[FromHost] || read_last[0] || message_i != '0;
+  logic       unused, unused_message;
+  assign unused = ^{write_ready[FromHost], read_last[0], message_i, control_i, keep_valid};
 
   // ---- Hashing and sampling.
   logic [BeatWidth-1:0] sampled;
@@ -101,8 +117,8 @@ module rs_datapath
     .message_data_i  ('0),
     .message_last_i  (1'b0),
     .message_bytes_i ('0),
-    .out_valid_o     ({unused_samplers, xof_valid, write_valid[FromHash]}),
-    .out_ready_i     ({2'b00, xof_ready, write_ready[FromHash]}),
+    .out_valid_o     ({unused_samplers, xof_valid, digest_valid}),
+    .out_ready_i     ({2'b00, xof_ready, digest_ready}),
     .out_data_o      (digest),
     .out_last_o      (xof_last),
     .enough_i        (enough),
@@ -112,7 +128,7 @@ module rs_datapath
   rs_uniform_sampler #(.Q(Q), .N(N), .Lanes(Lanes), .Candidates(Candidates)) u_sampler (
     .clk_i, .rst_i, .wipe_i, .enough_o(enough), .starved_o(starved), .busy_o(busy_o[1]),
     .in_valid_i (xof_valid),     .in_ready_o (xof_ready),     .in_data_i (digest),
-    .in_last_i  (xof_last),
+    .in_last_i  (xof_last),      .level_i    ('0),
     .out_valid_o(sampled_valid), .out_ready_i(sampled_ready), .out_data_o(sampled)
   );
 
@@ -175,8 +191,12 @@ module rs_datapath
   );
 
   // Holds the key, and lets the matrix run ahead of the transforms that it waits for.
-  rs_operands #(.InWidth(BeatWidth), .OutWidth($bits(operand)), .Depth(OperandBeats)) u_operands (
-    .clk_i, .rst_i, .wipe_i, .rewind_i(1'b0), .job_i('0), .done_o(unused_recall),
+  rs_operand_source #(
+    .InWidth(BeatWidth), .OutWidth($bits(operand)), .Beats(N / Wide), .Depth(OperandBeats),
+    .Kept(1'b0), .Slots(KeySlots), .SlotDepth(SlotBeats)
+  ) u_operands (
+    .clk_i, .rst_i(control_i.hold), .wipe_i, .rewind_i(rst_i), .phase_i(control_i.phase),
+    .slot_i(control_i.slot), .empty_i(control_i.empty), .job_i(jobs.recall), .done_o(done.recall),
     .in_valid_i (merged_valid),  .in_ready_o (merged_ready),  .in_data_i (merged),
     .out_valid_o(operand_valid), .out_ready_i(operand_ready), .out_data_o(operand)
   );

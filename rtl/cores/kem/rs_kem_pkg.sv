@@ -10,6 +10,7 @@ package rs_kem_pkg;
     rs_job_pkg::unpack_job_t unpack;
     rs_job_pkg::split_job_t  unpack_split;
     rs_job_pkg::merge_job_t  operand_merge;
+    rs_job_pkg::recall_job_t recall;
     rs_job_pkg::merge_job_t  ntt_merge;
     rs_job_pkg::ntt_job_t    ntt;
     rs_job_pkg::split_job_t  ntt_split;
@@ -22,7 +23,7 @@ package rs_kem_pkg;
   } jobs_t;
 
   typedef struct packed {
-    logic hash_read, hash, digest, unpack_read, unpack, unpack_split, operand_merge, ntt_merge;
-    logic ntt, ntt_split, mac, mac_split, pack_merge, pack, word_read, word;
+    logic hash_read, hash, digest, unpack_read, unpack, unpack_split, operand_merge, recall;
+    logic ntt_merge, ntt, ntt_split, mac, mac_split, pack_merge, pack, word_read, word;
   } done_t;
 endpackage

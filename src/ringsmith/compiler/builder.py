@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from ringsmith.compiler.jobs import Datapath, Job, Owner, Program, Routine, Setting, Unit, Word
+from ringsmith.compiler.layout import Layout
 from ringsmith.design import Field
 from ringsmith.errors import CompileError
 from ringsmith.protocol import WORD_BYTES
@@ -33,10 +34,12 @@ class Builder(Machine):
         self.datapath = datapath
         self.routine = Routine()
         self._polys: list[Job] = []
-        self.begin(name)
+        self._begin(name)
 
-    def begin(self, name: str) -> None:
-        """Start a further program."""
+    def then(self, name: str) -> None:
+        self._begin(f"{self.routine.programs[0].name}: {name}")
+
+    def _begin(self, name: str) -> None:
         self.program = Program(name, tuple(self.routine.region_words))
         self.routine.programs.append(self.program)
 
@@ -51,7 +54,7 @@ class Builder(Machine):
                 raise CompileError(f"{job.name} is never used")
         if not routine.request or not routine.response:
             raise CompileError("an operation must receive and send at least one field")
-        if (words := sum(routine.region_words)) > MAX_STORE_WORDS:
+        if (words := Layout(routine).words) > MAX_STORE_WORDS:
             raise CompileError(f"{words} words are needed; the store has {MAX_STORE_WORDS}")
         return routine
 
@@ -74,6 +77,8 @@ class Builder(Machine):
         return Bytes(tuple(Word(owner, first + i, writer) for i in range(words_in(size))))
 
     def receive(self, name: str, size: int) -> Bytes:
+        if len(self.routine.programs) > 1:
+            raise CompileError(f"{name}: every field is received in the first program")
         offset = WORD_BYTES * self.routine.region_words[Owner.HOST]
         self.routine.request.append(Field(name, offset, size))
         return self.allocate(Owner.HOST, padded(size), None)
@@ -150,6 +155,23 @@ class Builder(Machine):
         if (job := cast(Job, poly.source)).unit is Unit.QUEUE:
             return job
         return self.add(Job(Unit.QUEUE, job.name, streams=(self.merged(poly, Unit.QUEUE),)))
+
+    def store(self, polys: Sequence[Poly], data: Bytes) -> None:
+        if self.program.jobs[Unit.QUEUE]:
+            raise CompileError("a program that fills a slot can have no other operands")
+        self.program.keeps = True
+        for poly in polys:
+            self.queue(poly)
+        self.add(Job(Unit.WORD, "the slot's bytes", {"kind": "WordKeep"}, words_of(data)))
+
+    def recall(self, name: str, index: int) -> Poly:
+        return Poly(Job(Unit.QUEUE, name, recalled=index))
+
+    def recall_bytes(self, size: int) -> Bytes:
+        if self.routine.region_words[Owner.HASH]:
+            raise CompileError("a slot's bytes come before any hash")
+        self.routine.recalled_words = words_in(size)
+        return self.allocate(Owner.HASH, size, None)
 
     def dot(self, streamed: Sequence[Poly], kept: Sequence[Poly]) -> Poly:
         if not streamed or len(streamed) != len(kept):

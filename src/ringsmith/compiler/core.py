@@ -1,13 +1,15 @@
 """From a family's routines to a whole stream-port core: what ML-KEM and ML-DSA have in common."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from textwrap import fill
 
 from ringsmith import sources
-from ringsmith.compiler import tables, verilog, wire
-from ringsmith.compiler.jobs import Datapath, Owner, Routine, Unit, power_of_two
+from ringsmith.compiler import commands, tables, verilog, wire
+from ringsmith.compiler.jobs import Datapath, Routine, Unit, power_of_two
+from ringsmith.compiler.layout import Layout
 from ringsmith.design import Command, Config, Design, OptionValue
 from ringsmith.options import Option
-from ringsmith.protocol import Operation
 from ringsmith.schemes import ntt_math, reductions
 
 Profiles = Mapping[str, Mapping[str, OptionValue]]
@@ -33,9 +35,16 @@ def options(candidates: tuple[int, ...], q: int) -> tuple[Option, ...]:
     )
 
 
-def complete(profiles: Profiles, given: Mapping[str, OptionValue]) -> dict[str, OptionValue]:
+def complete(
+    profiles: Profiles, defaults: Mapping[str, OptionValue], given: Mapping[str, OptionValue]
+) -> dict[str, OptionValue]:
     profile = str(given.get("profile", "fast"))
-    return {"profile": profile, **profiles[profile], **given}
+    return {"profile": profile, **profiles[profile], **defaults, **given}
+
+
+def level_names(scheme: str, schemes: Iterable[str]) -> list[str]:
+    """Return the scheme itself, or the three levels that its name is the stem of."""
+    return [name for name in schemes if scheme in (name, name.rpartition("-")[0])]
 
 
 def widths(config: Config) -> tuple[int, int, int]:
@@ -49,34 +58,69 @@ def field_widths(routines: Iterable[Routine], unit: Unit) -> list[int]:
     return sorted({int(job.settings["bits"]) for r in routines for job in r.jobs(unit)})
 
 
+@dataclass(frozen=True)
+class Level:
+    """A parameter set, and a routine for each of its commands."""
+
+    scheme: str
+    code: int
+    routines: Mapping[str, Routine]
+    mask_stride: int = 0  # that a signing attempt adds to the counter
+
+
+def every_routine(levels: Sequence[Level]) -> list[Routine]:
+    return [routine for level in levels for routine in level.routines.values()]
+
+
+def _slot_beats(routines: Iterable[Routine], datapath: Datapath) -> int:
+    kept = (len(p.jobs[Unit.QUEUE]) for routine in routines for p in routine.programs if p.keeps)
+    return max(kept, default=0) * datapath.wide_beats
+
+
+def _command(name: str, routine: Routine, datapath: Datapath, forms: tuple[int, ...]) -> Command:
+    wipe = max(
+        FLUSH_CYCLES,
+        datapath.operand_beats,
+        datapath.vector_slots * datapath.beats,
+        Layout(routine).words,
+        _slot_beats([routine], datapath),
+    )
+    signs = any(job.settings["message"] for job in routine.jobs(Unit.HASH))
+    return commands.command(name, routine.request, routine.response, wipe, forms if signs else ())
+
+
 def assemble(
     config: Config,
     datapath: Datapath,
-    routines: Mapping[str, Routine],
+    levels: Sequence[Level],
     *,
-    code: int,
     q: int,
     layers: int,
     constants: Sequence[str],
     message_forms: tuple[int, ...] = (),
+    attempt_cap: int = 1,
 ) -> Design:
     """Return the core. ``constants`` are the family's own sections of rs_params_pkg."""
-    deepest = max(FLUSH_CYCLES, datapath.operand_beats, datapath.vector_slots * datapath.beats)
-    commands = {
-        name: Command(
-            Operation[name.upper()],
-            tuple(routine.request),
-            tuple(routine.response),
-            max(deepest, sum(routine.region_words)),
-            message_forms if any(j.settings["message"] for j in routine.jobs(Unit.HASH)) else (),
-        )
-        for name, routine in routines.items()
-    }
+    routines, entries, programs = every_routine(levels), [], 0
+    sets: dict[str, tuple[int, dict[str, Command]]] = {}
+    for number, level in enumerate(levels):
+        sets[level.scheme] = level.code, (own := {})
+        for name, routine in level.routines.items():
+            own[name] = _command(name, routine, datapath, message_forms)
+            checks = any(job.checks for job in routine.programs[-1].jobs[Unit.WORD])
+            label = f"{level.scheme} {name}"
+            entries.append(wire.Entry(label, own[name], level.code, number, programs, checks))
+            programs += len(routine.programs)
+    if commands.slots(config):
+        longest = max(entry.command.wipe_cycles for entry in entries)
+        for _, own in sets.values():
+            own["erase"] = replace(commands.ERASE, wipe_cycles=longest)
     reduction = reductions.find_reduction(str(config.options["reduction"]), q)
     sections = [
         "import rs_job_pkg::*;",
-        *wire.port_constants(code, commands),
-        *_datapath_constants(config, datapath, list(routines.values())),
+        *wire.port_constants(entries, commands.slots(config)),
+        *_phase_constants(levels, attempt_cap),
+        *_datapath_constants(config, datapath, routines),
         verilog.numbers({"Q": q, "N": datapath.n}),
         *constants,
         f"localparam rs_arith_pkg::reduction_e Reduction = rs_arith_pkg::{reduction.enumerator};",
@@ -86,7 +130,7 @@ def assemble(
             q.bit_length(),
             ntt_math.twiddle_words(q, datapath.n, layers, reduction.name),
         ),
-        *_program_tables(list(routines.values()), datapath),
+        *_program_tables(routines, datapath),
     ]
     chosen = ", ".join(f"{name}={value}" for name, value in config.options.items())
     wiring = f"{datapath.wiring.directory}/rs_datapath.sv"
@@ -98,7 +142,28 @@ def assemble(
         wiring: sources.library()[wiring],
         **reductions.reduction_sources([reduction.name]),
     }
-    return Design(config, "rs_core", sources.closure("rs_core", generated), code, commands, UNITS)
+    files = sources.closure("rs_core", generated)
+    top = sets[levels[-1].scheme]
+    return Design(config, "rs_core", files, *top, UNITS, sets if len(sets) > 1 else {})
+
+
+def _phase_constants(levels: Sequence[Level], attempt_cap: int) -> list[str]:
+    phases = [
+        (
+            program is not routine.programs[-1],
+            program.repeats,
+            program.keeps,
+            routine.recalled_words,
+        )
+        for routine in every_routine(levels)
+        for program in routine.programs
+    ]
+    words = [int("".join(str(int(bool(flag))) for flag in phase), 2) for phase in phases]
+    return [
+        verilog.numbers({"Programs": len(phases), "AttemptCap": attempt_cap}),
+        verilog.per_level({"MaskStride": [level.mask_stride for level in levels]}),
+        "// Last program first, each a phase_t.\n" + verilog.vector("Phases", 4, words),
+    ]
 
 
 def _datapath_constants(
@@ -108,10 +173,12 @@ def _datapath_constants(
         used = field_widths(routines, unit)
         return f"32'h{sum(1 << bits for bits in used):08x};  // {', '.join(map(str, used))} bits"
 
-    bases = []
-    for routine, program in tables.in_order(routines):
-        heads = (routine.base(owner) + program.written[owner] for owner in reversed(Owner))
-        bases.append(("{" + ", ".join(f"11'd{head}" for head in heads) + "}", program.name))
+    layouts = [Layout(routine) for routine in routines]
+    bases = [
+        ("{" + ", ".join(f"11'd{head}" for head in reversed(layout.heads(p))) + "}", p.name)
+        for routine, layout in zip(routines, layouts, strict=True)
+        for p in routine.programs
+    ]
     sizes = {
         "Lanes": datapath.lanes,
         "Butterflies": datapath.butterflies,
@@ -119,9 +186,11 @@ def _datapath_constants(
         "Candidates": config.number("candidates"),
         "SpongeBuffers": config.number("sponge_buffers"),
         "ReadPorts": config.number("read_ports"),
-        "StoreWords": power_of_two(max(sum(routine.region_words) for routine in routines)),
+        "StoreWords": power_of_two(max(layout.words for layout in layouts)),
         "OperandBeats": datapath.operand_beats,
         "VectorSlots": datapath.vector_slots,
+        "SlotBeats": _slot_beats(routines, datapath),
+        "SlotWords": max(routine.recalled_words for routine in routines),
     }
     return [
         verilog.numbers(sizes),
@@ -136,8 +205,14 @@ def _program_tables(routines: Sequence[Routine], datapath: Datapath) -> list[str
     def value(row: tables.Row) -> str:
         return "'0" if row.settings is None else verilog.pattern({"valid": 1, **row.settings})
 
+    def entries(name: str, table: tables.Table) -> str:
+        rows = ", ".join(f"{number}:11'd{row}" for number, row in enumerate(table.entries) if row)
+        text = f"localparam entries_t {name}At = '{{{rows}{', ' if rows else ''}default:'0}};"
+        return "\n" + fill(text, 98, subsequent_indent="  ")
+
     return [
         f"// {table.about}\n"
         + verilog.table(f"{table.kind}_job_t", name, [(value(r), r.comment) for r in table.rows])
+        + entries(name, table)
         for name, table in tables.lower(routines, datapath).items()
     ]

@@ -1,18 +1,17 @@
 """The ML-DSA and Dilithium families: their profiles, and their cores."""
 
-from collections.abc import Iterable
 from functools import cache, partial
 
-from ringsmith.compiler import core, schedule, verilog
+from ringsmith.compiler import commands, core, schedule, verilog
 from ringsmith.compiler.dsa_builder import ROUND_KINDS, WIRING, DsaBuilder
 from ringsmith.compiler.jobs import Datapath, Routine, Unit, power_of_two
 from ringsmith.design import Config, Design
 from ringsmith.options import Family
 from ringsmith.protocol import Form
-from ringsmith.schemes import dilithium, ml_dsa
+from ringsmith.schemes import dilithium, ml_dsa, ml_dsa_keys
 from ringsmith.schemes.ml_dsa import N, Q
 
-SCHEMES = {**ml_dsa.SCHEMES, **dilithium.SCHEMES}
+SCHEMES = {**ml_dsa_keys.SCHEMES, **dilithium.SCHEMES}
 LAYERS = 8
 ATTEMPT_CAP = 1000  # FIPS 204, Appendix C, allows any limit from 814 up
 PROFILES: core.Profiles = {
@@ -38,7 +37,8 @@ PROFILES: core.Profiles = {
 
 
 def datapath_of(config: Config) -> Datapath:
-    p, signs = SCHEMES[config.scheme].parameters, "sign" in config.operations
+    p = SCHEMES[core.level_names(config.scheme, SCHEMES)[-1]].parameters
+    signs = "sign" in config.operations
     return Datapath(
         WIRING,
         N,
@@ -59,54 +59,66 @@ def _routine(name: str, operation: str, datapath: Datapath) -> Routine:
     return schedule.schedule(builder.finish(), datapath)
 
 
+def _level(name: str, config: Config, datapath: Datapath) -> core.Level:
+    scheme = SCHEMES[name]
+    routines = {c: _routine(name, c, datapath) for c in commands.chosen(config, scheme.operations)}
+    return core.Level(name, scheme.code, routines, scheme.parameters.ell)
+
+
 def compile_dsa(
     config: Config, datapath: Datapath | None = None, attempt_cap: int = ATTEMPT_CAP
 ) -> Design:
     """Return the core for a configuration. ``datapath`` overrides the sizes that it implies."""
     datapath = datapath or datapath_of(config)
-    scheme, operations = SCHEMES[config.scheme], config.operations
-    p = scheme.parameters
-    routines = {op: _routine(config.scheme, op, datapath) for op in operations}
-    used = {job.settings["kind"] for r in routines.values() for job in r.jobs(Unit.ROUND)}
+    levels = [_level(name, config, datapath) for name in core.level_names(config.scheme, SCHEMES)]
+    routines, operations = core.every_routine(levels), config.operations
+    parameters = [SCHEMES[level.scheme].parameters for level in levels]
+    used = {job.settings["kind"] for r in routines for job in r.jobs(Unit.ROUND)}
     kinds = sum(1 << i for i, kind in enumerate(ROUND_KINDS) if f"Round{kind}" in used)
+    fed = {job.feeds for r in routines for job in r.jobs(Unit.HASH)}
+    samplers = sum(1 << i for i, unit in enumerate(WIRING.samplers) if unit in fed)
     sizes = {
-        "K": p.k,
-        "L": p.ell,
-        "Eta": p.eta,
-        "Tau": p.tau,
-        "Beta": p.beta,
-        "Gamma1": p.gamma1,
-        "Gamma2": p.gamma2,
-        "Omega": p.omega,
-        "AttemptCap": attempt_cap,
-        "SignProgram": operations.index("sign") if "sign" in operations else 0,
-        "Phases": sum(len(routine.programs) for routine in routines.values()),
-        "CodeWidth": max(core.field_widths(routines.values(), Unit.PACK)),
+        "Levels": len(levels),
+        "CodeWidth": max(core.field_widths(routines, Unit.PACK)),
         # Only signing on four lanes outruns the codecs.
         "CodecFifo": 64 if "sign" in operations and datapath.lanes == 4 else 16,
     }
-    built = {"Generates": "keygen", "Signs": "sign", "Verifies": "verify"}
+    names = ("k", "eta", "tau", "beta", "gamma1", "gamma2", "omega")
+    built = {"Signs": "sign", "Verifies": "verify"}
     return core.assemble(
         config,
         datapath,
-        routines,
-        code=scheme.code,
+        levels,
         q=Q,
         layers=LAYERS,
         constants=[
             verilog.numbers(sizes),
+            verilog.per_level({n.title(): [getattr(p, n) for p in parameters] for n in names}),
             "\n".join(f"localparam bit {k} = {int(op in operations)};" for k, op in built.items()),
-            f"localparam logic [6:0] RoundKinds = 7'b{kinds:07b};",
+            f"localparam logic [6:0] RoundKinds = 7'b{kinds:07b};\n"
+            f"localparam logic [3:1] Samplers = 3'b{samplers:03b};",
         ],
-        message_forms=tuple(Form) if p.final else (Form.INTERNAL,),
+        message_forms=tuple(Form) if parameters[0].final else (Form.INTERNAL,),
+        attempt_cap=attempt_cap,
     )
 
 
-def _family(name: str, standard: str, schemes: Iterable[str]) -> Family:
-    complete = partial(core.complete, PROFILES)
-    options, operations = core.options((2, 3), Q), tuple(ml_dsa.OPERATIONS)
-    return Family(name, standard, tuple(schemes), operations, options, complete, compile_dsa)
-
-
-ML_DSA = _family("ml-dsa", "FIPS 204", ml_dsa.SCHEMES)
-DILITHIUM = _family("dilithium", "round 3.1, not standardised", dilithium.SCHEMES)
+_OPTIONS = core.options((2, 3), Q)
+ML_DSA = Family(
+    "ml-dsa",
+    "FIPS 204",
+    (*ml_dsa.SCHEMES, "ml-dsa"),
+    tuple(ml_dsa.OPERATIONS),
+    _OPTIONS + commands.KEY_OPTIONS,
+    partial(core.complete, PROFILES, commands.KEY_DEFAULTS),
+    compile_dsa,
+)
+DILITHIUM = Family(
+    "dilithium",
+    "round 3.1, not standardised",
+    tuple(dilithium.SCHEMES),
+    tuple(ml_dsa.OPERATIONS),
+    _OPTIONS,
+    partial(core.complete, PROFILES, {}),
+    compile_dsa,
+)

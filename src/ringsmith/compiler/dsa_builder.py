@@ -49,12 +49,12 @@ class DsaBuilder(Builder, DsaMachine):
 
     @contextmanager
     def attempts(self) -> Iterator[None]:
-        if len(self.routine.programs) > 1:
+        if any(program.repeats for program in self.routine.programs):
             raise CompileError("there is one retry branch, so one loop a command")
-        name = self.program.name
-        self.begin(f"{name}: an attempt")
+        self.then("an attempt")
+        self.program.repeats = True
         yield
-        self.begin(f"{name}: the ending")
+        self.then("the ending")
 
     def keep(self, poly: Poly) -> Poly:
         if not self.datapath.keeps_operands:

@@ -53,6 +53,7 @@ class Job:
     operand: "Job | None" = None  # and the one that was queued
     permutations: int = 0
     feeds: Unit | None = None  # of a hash for a sampler: the unit that the sampler feeds
+    recalled: int | None = None  # of an operand that is resident: its place in the slot
     checks: bool = False  # it can fail the command, so no response may start before it ends
     takers: list["Job"] = field(default_factory=list)  # jobs that have this one in `streams`
 
@@ -64,6 +65,8 @@ class Program:
     name: str
     written: tuple[int, ...]  # words that earlier programs have left in each region
     jobs: dict[Unit, list[Job]] = field(default_factory=lambda: defaultdict(list))
+    repeats: bool = False  # until no job rejects
+    keeps: bool = False  # its operands go into the command's slot
 
     def vectors(self) -> list[Job]:
         """The transforms that products keep, in the order in which they are stored."""
@@ -79,9 +82,7 @@ class Routine:
     request: list[Field] = field(default_factory=list)
     response: list[Field] = field(default_factory=list)
     region_words: list[int] = field(default_factory=lambda: [0] * len(Owner))
-
-    def base(self, owner: Owner) -> int:
-        return sum(self.region_words[:owner])
+    recalled_words: int = 0  # from the command's slot, if its key is there
 
     def jobs(self, unit: Unit) -> list[Job]:
         return [job for program in self.programs for job in program.jobs[unit]]

@@ -1,17 +1,16 @@
 """The ML-KEM and Kyber families: their profiles, and their cores."""
 
-from collections.abc import Iterable
 from functools import cache, partial
 
-from ringsmith.compiler import core, schedule, verilog
+from ringsmith.compiler import commands, core, schedule, verilog
 from ringsmith.compiler.jobs import Datapath, Routine, power_of_two
 from ringsmith.compiler.kem_builder import WIRING, KemBuilder
 from ringsmith.design import Config, Design
 from ringsmith.options import Family
-from ringsmith.schemes import kyber, ml_kem, ntt_math
+from ringsmith.schemes import kyber, ml_kem, ml_kem_keys, ntt_math
 from ringsmith.schemes.ml_kem import ZETA, N, Q
 
-SCHEMES = {**ml_kem.SCHEMES, **kyber.SCHEMES}
+SCHEMES = {**ml_kem_keys.SCHEMES, **kyber.SCHEMES}
 LAYERS = 7
 PROFILES: core.Profiles = {
     "fast": {
@@ -36,7 +35,7 @@ PROFILES: core.Profiles = {
 
 
 def datapath_of(config: Config) -> Datapath:
-    k = SCHEMES[config.scheme].parameters.k
+    k = SCHEMES[core.level_names(config.scheme, SCHEMES)[-1]].parameters.k
     return Datapath(
         WIRING,
         N,
@@ -55,6 +54,11 @@ def _routine(name: str, operation: str, datapath: Datapath) -> Routine:
     return schedule.schedule(builder.finish(), datapath)
 
 
+def _level(name: str, config: Config, datapath: Datapath) -> core.Level:
+    built = commands.chosen(config, SCHEMES[name].operations)
+    return core.Level(name, SCHEMES[name].code, {c: _routine(name, c, datapath) for c in built})
+
+
 def compile_kem(config: Config, datapath: Datapath | None = None) -> Design:
     """Return the core for a configuration. ``datapath`` overrides the sizes that it implies."""
     datapath = datapath or datapath_of(config)
@@ -62,8 +66,7 @@ def compile_kem(config: Config, datapath: Datapath | None = None) -> Design:
     return core.assemble(
         config,
         datapath,
-        {op: _routine(config.scheme, op, datapath) for op in config.operations},
-        code=SCHEMES[config.scheme].code,
+        [_level(name, config, datapath) for name in core.level_names(config.scheme, SCHEMES)],
         q=Q,
         layers=LAYERS,
         constants=[
@@ -73,13 +76,22 @@ def compile_kem(config: Config, datapath: Datapath | None = None) -> Design:
     )
 
 
-def _family(name: str, standard: str, names: Iterable[str]) -> Family:
-    schemes = tuple(names)
-    operations = tuple(SCHEMES[schemes[0]].operations)
-    complete = partial(core.complete, PROFILES)
-    options = core.options((2, 4, 6), Q)
-    return Family(name, standard, schemes, operations, options, complete, compile_kem)
-
-
-ML_KEM = _family("ml-kem", "FIPS 203", ml_kem.SCHEMES)
-KYBER = _family("kyber", "round 3, not standardised", kyber.SCHEMES)
+_OPTIONS = core.options((2, 4, 6), Q)
+ML_KEM = Family(
+    "ml-kem",
+    "FIPS 203",
+    (*ml_kem.SCHEMES, "ml-kem"),
+    tuple(ml_kem.SCHEMES["ml-kem-768"].operations),
+    _OPTIONS + commands.KEY_OPTIONS,
+    partial(core.complete, PROFILES, commands.KEY_DEFAULTS),
+    compile_kem,
+)
+KYBER = Family(
+    "kyber",
+    "round 3, not standardised",
+    tuple(kyber.SCHEMES),
+    tuple(kyber.SCHEMES["kyber-768"].operations),
+    _OPTIONS,
+    partial(core.complete, PROFILES, {}),
+    compile_kem,
+)

@@ -1,12 +1,15 @@
 """Lowers scheduled jobs to the rows of each unit's program, as rs_job_pkg lays them out."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ringsmith.compiler.jobs import Datapath, Job, Program, Routine, Setting, Unit, Wiring, Word
+from ringsmith.compiler.layout import Layout
 from ringsmith.errors import CompileError
 
-MAX_ROWS = 256  # rs_job_pkg::pc_t
+MAX_ROWS = 2048  # rs_job_pkg::pc_t
+MAX_PROGRAMS = 64  # rs_job_pkg::program_t
 MAX_VECTORS = 8  # rs_job_pkg::mac_job_t
 READERS = (Unit.HASH, Unit.UNPACK, Unit.WORD)
 
@@ -24,6 +27,15 @@ class Table:
     kind: str  # of job
     about: str
     rows: list[Row] = field(default_factory=list)
+    entries: list[int] = field(default_factory=list)  # the first row of each program
+
+    def add(self, rows: Sequence[Row], program: str) -> None:
+        """Add a program, unless an earlier one ends with the same jobs."""
+        wanted, known = [*(row.settings for row in rows), None], [r.settings for r in self.rows]
+        found = (at for at in range(len(known)) if known[at : at + len(wanted)] == wanted)
+        self.entries.append(next(found, len(known)))
+        if self.entries[-1] == len(known):
+            self.rows += [*rows, Row(f"end of {program}")]
 
 
 def _stem(unit: Unit) -> str:
@@ -39,11 +51,10 @@ def _empty_tables(wiring: Wiring) -> dict[str, Table]:
         "HashJobs": Table("hash", "Hashes; a squeeze is {function, whole blocks, further words}."),
         "DigestJobs": Table("digest", "Where each digest goes: 1 the store, else a sampler."),
         "MacJobs": Table("mac", "Products."),
+        "RecallJobs": Table("recall", "The kept operand of each product."),
     }
     for unit, kind in wiring.kinds.items():
         tables[f"{_stem(unit)}Jobs"] = Table(kind, f"Jobs of the {_stem(unit).lower()} unit.")
-    if Unit.ROUND in wiring.kinds:
-        tables["RecallJobs"] = Table("recall", "The kept operand of each product.")
     for unit in READERS:
         tables[f"{_stem(unit)}Reads"] = Table("read", f"Words for the {_stem(unit).lower()} unit.")
     for unit, sources in wiring.merges.items():
@@ -53,40 +64,44 @@ def _empty_tables(wiring: Wiring) -> dict[str, Table]:
     return dict(sorted(tables.items()))
 
 
-def in_order(routines: Sequence[Routine]) -> list[tuple[Routine, Program]]:
-    """Number the programs: the first of each routine, and then the later ones."""
-    firsts = [(routine, routine.programs[0]) for routine in routines]
-    return firsts + [(routine, program) for routine in routines for program in routine.programs[1:]]
-
-
 def lower(routines: Sequence[Routine], datapath: Datapath) -> dict[str, Table]:
-    """Return every table, with the programs one after the other."""
+    """Return every table. Programs are numbered in the order of the routines."""
     tables = _empty_tables(datapath.wiring)
-    for routine, program in in_order(routines):
-        for name, row in _unit_rows(routine, program, datapath, tables):
-            tables[name].rows.append(row)
-        for name, row in _route_rows(program, datapath.wiring):
-            tables[name].rows.append(row)
-        for table in tables.values():
-            table.rows.append(Row(f"end of {program.name}"))
+    for routine in routines:
+        layout = Layout(routine)
+        for program in routine.programs:
+            rows = defaultdict(list)
+            for name, row in (
+                *_unit_rows(program, layout, datapath.wiring),
+                *_product_rows(routine, program, datapath),
+                *_route_rows(program, datapath.wiring),
+            ):
+                rows[name].append(row)
+            for name in sorted(tables.keys() - {"DigestJobs"}):
+                tables[name].add(rows[name], program.name)
+            digests = _digest_rows(program, layout, datapath.wiring, tables)
+            tables["DigestJobs"].add(list(digests), program.name)
     for name, table in tables.items():
-        if len(table.rows) > MAX_ROWS:
-            raise CompileError(f"{name} has {len(table.rows)} rows; the most is {MAX_ROWS}")
+        if len(table.rows) > MAX_ROWS or len(table.entries) > MAX_PROGRAMS:
+            raise CompileError(
+                f"{name} has {len(table.rows)} rows in {len(table.entries)} programs; "
+                f"the most is {MAX_ROWS} in {MAX_PROGRAMS}"
+            )
     return tables
 
 
-def _unit_rows(
-    routine: Routine, program: Program, datapath: Datapath, tables: Mapping[str, Table]
-) -> Iterator[tuple[str, Row]]:
-    """Rows are appended as they are yielded, so a table's length is the next row's number."""
-    for unit in (Unit.HASH, *datapath.wiring.kinds):
+def _unit_rows(program: Program, layout: Layout, wiring: Wiring) -> Iterator[tuple[str, Row]]:
+    for unit in (Unit.HASH, *wiring.kinds):
         for job in program.jobs[unit]:
-            if unit is Unit.HASH:
-                yield "DigestJobs", _digest(job, datapath.wiring, tables)
             yield f"{_stem(unit)}Jobs", Row(job.name, job.settings)
-            yield from ((f"{_stem(unit)}Reads", row) for row in _reads(job, routine))
+            yield from ((f"{_stem(unit)}Reads", row) for row in _reads(job, layout))
 
-    vectors, operands = program.vectors(), routine.jobs(Unit.QUEUE)
+
+def _product_rows(
+    routine: Routine, program: Program, datapath: Datapath
+) -> Iterator[tuple[str, Row]]:
+    vectors = program.vectors()
+    operands = [job for p in routine.programs if not p.keeps for job in p.jobs[Unit.QUEUE]]
     if len(vectors) > MAX_VECTORS:
         raise CompileError(f"{len(vectors)} polynomials are kept; the most is {MAX_VECTORS}")
     if datapath.keeps_operands and len(operands) > datapath.operand_polys:
@@ -94,21 +109,28 @@ def _unit_rows(
     for job in program.jobs[Unit.MAC]:
         assert job.vector and job.operand
         yield "MacJobs", Row(job.name, {"vector": vectors.index(job.vector), **job.settings})
-        if datapath.keeps_operands:
+        if (job.operand.recalled is None) == bool(routine.recalled_words):
+            raise CompileError(f"{job.name}: a command takes all operands from its slot, or none")
+        if job.operand.recalled is not None:
+            yield "RecallJobs", Row(job.operand.name, {"slot": job.operand.recalled})
+        elif datapath.keeps_operands:
             yield "RecallJobs", Row(job.operand.name, {"slot": operands.index(job.operand)})
 
 
-def _digest(job: Job, wiring: Wiring, tables: Mapping[str, Table]) -> Row:
-    # Only a sampler asks for a replay; zeros elsewhere make a smaller table.
-    return Row(
-        job.name,
-        {
+def _digest_rows(
+    program: Program, layout: Layout, wiring: Wiring, tables: Mapping[str, Table]
+) -> Iterator[Row]:
+    """Only a sampler asks for a replay; zeros elsewhere make a smaller table."""
+    read_pc = tables["HashReads"].entries[-1]
+    for hash_pc, job in enumerate(program.jobs[Unit.HASH], tables["HashJobs"].entries[-1]):
+        settings: dict[str, Setting] = {
             "ports": 2 << wiring.samplers.index(job.feeds) if job.feeds else 1,
             "message": job.settings["message"],
-            "hash_pc": len(tables["HashJobs"].rows) if job.feeds else 0,
-            "read_pc": len(tables["HashReads"].rows) if job.feeds else 0,
-        },
-    )
+            "hash_pc": hash_pc if job.feeds else 0,
+            "read_pc": read_pc if job.feeds else 0,
+        }
+        yield Row(job.name, settings)
+        read_pc += len(list(_reads(job, layout)))
 
 
 def _route_rows(program: Program, wiring: Wiring) -> Iterator[tuple[str, Row]]:
@@ -124,14 +146,15 @@ def _route_rows(program: Program, wiring: Wiring) -> Iterator[tuple[str, Row]]:
                 yield f"{_stem(unit)}Splits", Row(job.name, {"ports": ports})
 
 
-def _reads(job: Job, routine: Routine) -> Iterator[Row]:
+def _reads(job: Job, layout: Layout) -> Iterator[Row]:
     """Yield a row for each run of consecutive words."""
 
     def follows(words: Sequence[Word], i: int) -> bool:
-        return (words[i].owner, words[i].index) == (words[i - 1].owner, words[i - 1].index + 1)
+        owner, address = place(words[i - 1])
+        return place(words[i]) == (owner, address + 1)
 
     def place(word: Word) -> tuple[str, int]:
-        return f"From{word.owner.name.title()}", routine.base(word.owner) + word.index
+        return f"From{word.owner.name.title()}", layout.address(word)
 
     sides = [words for words in (job.reads, job.pairs) if words]
     size = len(job.reads)

@@ -25,6 +25,16 @@ def vector(name: str, width: int, values: Sequence[int]) -> str:
     return f"localparam logic [{len(values) - 1}:0][{width - 1}:0] {name} = {{\n{lines}\n}};"
 
 
+def per_level(values: Mapping[str, Sequence[int]]) -> str:
+    """Constants of type rs_job_pkg::per_level_t, from one value or from three."""
+    width = max(map(len, values))
+    rows = {name: [f"32'd{v}" for v in reversed([*row] * 3)][:3] for name, row in values.items()}
+    return "\n".join(
+        f"localparam per_level_t {name:{width}} = {{{', '.join(row)}}};"
+        for name, row in rows.items()
+    )
+
+
 def pattern(fields: Mapping[str, int | str]) -> str:
     return "'{" + ", ".join(f"{name}: {value}" for name, value in fields.items()) + "}"
 

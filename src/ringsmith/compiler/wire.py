@@ -1,18 +1,26 @@
 """The RTL side of the wire protocol, generated from `ringsmith.protocol`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from ringsmith import protocol
-from ringsmith.compiler import verilog
+from ringsmith.compiler import commands, verilog
 from ringsmith.design import Command
-from ringsmith.protocol import WORD_BYTES, Form, Layout, Operation, Status
+from ringsmith.protocol import WORD_BYTES, Form, KeySource, Layout, Operation, Status
 
 # What rs_port needs to know of each operation that a core has.
 COMMAND: Layout = (
     ("message", 1),
+    ("checks", 1),  # no success without a comparison that passed
+    ("secret", 1),  # of the key in its slot
+    ("level", 2),
+    ("first_program", 6),
     ("wipe_cycles", 14),
     ("response_words", 10),
     ("request_words", 10),
+    ("store", 1),
+    ("key_source", 2),
+    ("parameter_set", 8),
     ("operation", 8),
 )
 # From rs_receiver to rs_message: a run of `bytes` bytes, or the end; and two header fields.
@@ -29,6 +37,7 @@ def protocol_package() -> str:
     codes = ",\n".join(f"  Status{verilog.camel(s.name)} = 16'h{s:04x}" for s in Status)
     names = [f"Op{verilog.camel(op.name)}" for op in Operation]
     forms = ", ".join(f"Form{verilog.camel(form.name)}" for form in Form)
+    origins = ", ".join(f"Key{verilog.camel(source.name)}" for source in KeySource)
     known = ",\n    ".join(names)
     return verilog.package(
         "rs_protocol_pkg",
@@ -40,6 +49,7 @@ def protocol_package() -> str:
             ),
             f"typedef enum logic [15:0] {{\n{codes}\n}} status_e;",
             f"typedef enum logic [1:0] {{{forms}}} form_e;",
+            f"typedef enum logic [1:0] {{{origins}}} key_source_e;",
             _struct("message_t", MESSAGE),
             _struct("header_t", protocol.HEADER),
             _struct("response_t", protocol.RESPONSE),
@@ -50,39 +60,63 @@ def protocol_package() -> str:
     )
 
 
-def port_constants(parameter_set: int, commands: Mapping[str, Command]) -> list[str]:
+@dataclass(frozen=True)
+class Entry:
+    """A command of one level, as the port looks it up."""
+
+    name: str
+    command: Command
+    parameter_set: int
+    level: int
+    first_program: int
+    checks: bool
+
+
+def port_constants(entries: Sequence[Entry], slots: int) -> list[str]:
     """Return the parameters of rs_port, as sections of a package."""
-    largest = max(
-        len(protocol.IDENTITY) * WORD_BYTES, *(c.response_bytes for c in commands.values())
-    )
-    facts = (
-        {"magic": protocol.IDENTIFY_MAGIC, "version": protocol.VERSION, "key_sources": 1},
-        {
-            "operations": sum(1 << c.code for c in commands.values()) | 1 << Operation.IDENTIFY,
-            "largest_response": WORD_BYTES + largest,
-        },
-        {"parameter_sets": 1 << parameter_set},
-    )
-    identity = [
-        f"64'h{protocol.pack_word(layout, **fields):016x}"
-        for layout, fields in zip(protocol.IDENTITY, facts, strict=True)
-    ]
-    rows = []
-    for name, command in commands.items():
-        fields = {
-            "operation": command.code,
-            "request_words": command.request_bytes // WORD_BYTES,
-            "response_words": command.response_bytes // WORD_BYTES,
-            "wipe_cycles": command.wipe_cycles,
-            "message": int(bool(command.message_forms)),
-        }
-        protocol.pack_word(COMMAND, **fields)  # each must fit its field
-        rows.append((verilog.pattern(fields), name))
-    forms = sum({1 << form for command in commands.values() for form in command.message_forms})
+    forms = sum({1 << form for entry in entries for form in entry.command.message_forms})
+    identity = ", ".join(f"64'h{word:016x}" for word in reversed(_identity(entries, slots)))
+    rows = [(verilog.pattern(_fields(entry)), entry.name) for entry in entries]
     return [
-        f"localparam logic [7:0] ParameterSet = {parameter_set};\n"
         f"localparam logic [3:0] MessageForms = 4'b{forms:04b};\n"
-        f"localparam int unsigned Programs = {len(commands)};\n"
-        f"localparam logic [2:0][63:0] Identity = {{\n  {', '.join(reversed(identity))}\n}};",
+        f"localparam int unsigned KeySlots = {slots};\n"
+        f"localparam logic [2:0][63:0] Identity = {{\n  {identity}\n}};",
         verilog.table("rs_protocol_pkg::command_t", "Commands", rows),
     ]
+
+
+def _identity(entries: Sequence[Entry], slots: int) -> list[int]:
+    every = [entry.command for entry in entries]
+    largest = max(len(protocol.IDENTITY) * WORD_BYTES, *(c.response_bytes for c in every))
+    codes = {Operation.IDENTIFY, *(c.code for c in every), *([Operation.ERASE] if slots else [])}
+    facts = (
+        {
+            "magic": protocol.IDENTIFY_MAGIC,
+            "version": protocol.VERSION,
+            "key_sources": sum({1 << c.key_source for c in every}),
+            "slots": slots,
+        },
+        {"operations": sum(1 << code for code in codes), "largest_response": WORD_BYTES + largest},
+        {"parameter_sets": sum({1 << entry.parameter_set for entry in entries})},
+    )
+    return [protocol.pack_word(a, **b) for a, b in zip(protocol.IDENTITY, facts, strict=True)]
+
+
+def _fields(entry: Entry) -> Mapping[str, int]:
+    command = entry.command
+    fields = {
+        "operation": command.code,
+        "parameter_set": entry.parameter_set,
+        "key_source": command.key_source,
+        "store": command.store,
+        "request_words": command.request_bytes // WORD_BYTES,
+        "response_words": command.response_bytes // WORD_BYTES,
+        "wipe_cycles": command.wipe_cycles,
+        "first_program": entry.first_program,
+        "level": entry.level,
+        "secret": commands.is_secret(command),
+        "checks": entry.checks,
+        "message": bool(command.message_forms),
+    }
+    protocol.pack_word(COMMAND, **fields)  # each must fit its field
+    return {name: int(value) for name, value in fields.items()}

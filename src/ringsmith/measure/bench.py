@@ -42,6 +42,8 @@ def run_trials(design: Design, settings: Settings, rounds: int, random: Random) 
 def run_messages(design: Design, settings: Settings, messages: Sequence[bytes]) -> list[Trial]:
     if not any(command.message_forms for command in design.commands.values()):
         raise ConfigError(f"this {design.config.scheme} core takes no messages")
+    if design.config.scheme not in design.levels:
+        *_, design = design.levels.values()
     steps = SignatureReference(design.config.scheme).benchmark(messages)
     with progress.step(f"simulating {design.config.scheme}"):
         return list(commands.run_steps(design, settings, steps))
@@ -52,16 +54,22 @@ def _spread(counts: Sequence[int], digits: int) -> dict[str, float]:
 
 
 def summarize(design: Design, trials: Sequence[Trial]) -> dict[str, Any]:
-    """Return mean, min and max of each count by method. Wrong answers earn no figures."""
+    """Return mean, min and max of each count by method. Wrong answers earn no figures.
+
+    ``cycles`` are cold. Commands on seeds and slots are apart, in ``other_keys``.
+    """
     summary: dict[str, Any] = {"cycles": {}, "command_to_command": {}}
     for method in dict.fromkeys(trial.method for trial in trials):
         own = [trial for trial in trials if trial.method == method]
         if not all(trial.agrees for trial in own):
             raise SimulationError(f"the core's {method} differs from {reference_name(design)}")
-        for name, table in summary.items():
+        if method not in design.config.operations and method in design.commands:
+            summary.setdefault("other_keys", {})[method] = _spread([t.cycles for t in own], 1)
+            continue
+        for name in ("cycles", "command_to_command"):
             counts = [count for trial in own if (count := getattr(trial, name)) is not None]
             if counts:
-                table[method] = _spread(counts, 1)
+                summary[name][method] = _spread(counts, 1)
     if attempts := [trial.attempts for trial in trials if trial.attempts]:
         summary["attempts"] = _spread(attempts, 2)
     return summary

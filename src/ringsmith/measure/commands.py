@@ -1,7 +1,8 @@
 """Trials of the cores with stream ports."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from random import Random
 
 from ringsmith.design import Design
@@ -11,25 +12,53 @@ from ringsmith.measure.reference import reference_for
 from ringsmith.measure.trial import Trial
 from ringsmith.protocol import Operation
 from ringsmith.sim import framing, message
+from ringsmith.sim.keys import Seed, Slot
 from ringsmith.sim.model import Settings
 from ringsmith.sim.stream import Streams, to_beats
 
 
 def trials(design: Design, settings: Settings, rounds: int, random: Random) -> Iterator[Trial]:
+    """A core with several levels is tried at its last, unless it is a view of another."""
+    if design.config.scheme not in design.levels:
+        *_, design = design.levels.values()
     reference = reference_for(design.config.scheme)
-    return run_steps(
-        design, settings, (s for _ in range(rounds) for s in reference.exchange(random))
-    )
+    exchanges = (reference.exchange(random) for _ in range(rounds))
+    return run_steps(design, settings, (s for e in exchanges for s in with_other_keys(design, e)))
+
+
+def with_other_keys(design: Design, steps: Sequence[Step]) -> Iterator[Step]:
+    """Yield the steps of one key, keygen first; then the same from its seed, and from a slot."""
+    yield from steps
+    keys, *uses = steps
+    seed, public_key = keys.inputs["randomness"], keys.expected["public_key"]
+    for step in uses:
+        if f"{step.method}_seed" in design.commands:
+            yield replace(step, inputs={**step.inputs, "secret_key": Seed(seed)})
+    if not design.slots:
+        return
+    key_hash = {"key_hash": reference_for(design.config.scheme).key_hash(public_key)}
+    loads = [
+        Step("keygen_store", {"randomness": seed, "slot": 0}, {"public_key": public_key}),
+        Step("load_public_key", {"public_key": public_key, "slot": 0}, key_hash),
+        Step("load_secret_key", {"secret_key": keys.expected["secret_key"], "slot": 0}, key_hash),
+    ]
+    for load in (load for load in loads if load.method in design.commands):
+        yield load
+        for step in uses:
+            (name,) = (name for name in step.inputs if name.endswith("_key"))
+            if name == "public_key" or load.method != "load_public_key":
+                yield replace(step, inputs={**step.inputs, name: Slot(0)})
+        yield Step("erase", {"slot": 0})
 
 
 def run_steps(design: Design, settings: Settings, steps: Iterable[Step]) -> Iterator[Trial]:
-    """Try those of the steps that the core has. The first of each method records its activity."""
+    """Try those of the steps that the core has. The first of each command records its activity."""
     streams, seen = Streams(design, settings), set()
     with closing(streams.model):
         for step in steps:
-            if step.method in design.commands:
-                yield _trial(design, streams, step, with_activity=step.method not in seen)
-                seen.add(step.method)
+            if (name := framing.command_name(step.method, step.inputs)) in design.commands:
+                yield _trial(design, streams, replace(step, method=name), name not in seen)
+                seen.add(name)
 
 
 def _trial(design: Design, streams: Streams, step: Step, with_activity: bool) -> Trial:
@@ -51,5 +80,5 @@ def _trial(design: Design, streams: Streams, step: Step, with_activity: bool) ->
             activity[unit] = [bool(exchange.activity[cycle] >> bit & 1) for cycle in window]
         activity["output"] = [cycle in received for cycle in window]
     agrees = framing.parse(design.commands[step.method], request, packets[0]) == step.expected
-    attempts = exchange.attempts if step.method == "sign" else None
+    attempts = exchange.attempts(design) if step.method == "sign" else None
     return Trial(step.method, end - start, agrees, exchange.sent_at[-1] - start, activity, attempts)

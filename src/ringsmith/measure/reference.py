@@ -2,6 +2,7 @@
 no answer of theirs is ever passed off as the core's."""
 
 import copy
+import hashlib
 import io
 from collections.abc import Iterable, Iterator
 from random import Random
@@ -45,6 +46,9 @@ class _Library:
 class Reference(_Library):
     """Of a KEM."""
 
+    def key_hash(self, public_key: bytes) -> bytes:
+        return hashlib.sha3_256(public_key).digest()
+
     def encaps(self, public_key: bytes, randomness: bytes) -> Step:
         secret, ciphertext = self._drawing(randomness).encaps(public_key)
         return encaps_step(public_key, randomness, ciphertext, secret)
@@ -83,6 +87,9 @@ class Reference(_Library):
 
 
 class SignatureReference(_Library):
+    def key_hash(self, public_key: bytes) -> bytes:
+        return hashlib.shake_256(public_key).digest(64)
+
     def signing(self, keys: Step, message: bytes, randomness: bytes, **how: bytes) -> list[Step]:
         """Return the making and the checking of one signature. ``how`` may hold a context."""
         public_key, secret_key = keys.expected["public_key"], keys.expected["secret_key"]

@@ -3,7 +3,7 @@ on keys. The bare encryption is offered too, which FIPS 203 forbids for ML-KEM."
 
 from ringsmith.schemes import ml_kem
 from ringsmith.schemes.language import Bytes, Hash, KemMachine
-from ringsmith.schemes.ml_kem import Parameters, hash_g, hash_h
+from ringsmith.schemes.ml_kem import EncodedKey, Parameters, hash_g, hash_h
 
 
 def kdf(hw: KemMachine, key: Bytes, c_hash: Bytes) -> Bytes:
@@ -21,7 +21,7 @@ def encaps(hw: KemMachine, p: Parameters) -> None:
     pk_hash = hash_h(hw, "pk", pk)
     m = hash_h(hw, "randomness", hw.receive("randomness", 32))
     key, r = hash_g(hw, "m || H(pk)", m + pk_hash)
-    c = ml_kem.pke_encrypt(hw, p, pk, m, r)
+    c = ml_kem.pke_encrypt(hw, p, EncodedKey(hw, pk), m, r)
     hw.send("ciphertext", c)
     hw.send("shared_secret", kdf(hw, key, hash_h(hw, "c", c)))
 
@@ -30,9 +30,9 @@ def decaps(hw: KemMachine, p: Parameters) -> None:
     c = hw.receive("ciphertext", p.ciphertext_bytes)
     sk, pk, h, z = hw.receive("secret_key", p.dk_bytes).split(384 * p.k, p.ek_bytes, 32, 32)
     c_hash = hash_h(hw, "c", c)
-    m = ml_kem.pke_decrypt(hw, p, sk, c)
+    m = ml_kem.pke_decrypt(hw, p, EncodedKey(hw, dk=sk), c)
     key, r = hash_g(hw, "m' || h", m + h)
-    again = ml_kem.pke_encrypt(hw, p, pk, m, r)
+    again = ml_kem.pke_encrypt(hw, p, EncodedKey(hw, pk), m, r)
     chosen = hw.select("c == c'", c, again, equal=key, otherwise=z)
     hw.send("shared_secret", kdf(hw, chosen, c_hash))
 
@@ -46,12 +46,14 @@ def pke_keygen(hw: KemMachine, p: Parameters) -> None:
 def encrypt(hw: KemMachine, p: Parameters) -> None:
     r = hw.receive("randomness", 32)
     m = hw.receive("message", 32)
-    hw.send("ciphertext", ml_kem.pke_encrypt(hw, p, hw.receive("public_key", p.ek_bytes), m, r))
+    key = EncodedKey(hw, hw.receive("public_key", p.ek_bytes))
+    hw.send("ciphertext", ml_kem.pke_encrypt(hw, p, key, m, r))
 
 
 def decrypt(hw: KemMachine, p: Parameters) -> None:
     c = hw.receive("ciphertext", p.ciphertext_bytes)
-    hw.send("message", ml_kem.pke_decrypt(hw, p, hw.receive("secret_key", 384 * p.k), c))
+    key = EncodedKey(hw, dk=hw.receive("secret_key", 384 * p.k))
+    hw.send("message", ml_kem.pke_decrypt(hw, p, key, c))
 
 
 SCHEMES = ml_kem.levels("kyber", 4, keygen, encaps, decaps, pke_keygen, encrypt, decrypt)

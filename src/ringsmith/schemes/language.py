@@ -6,7 +6,7 @@ job. A unit runs its jobs in the order in which they were recorded, and all unit
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Generic, Protocol, TypeVar
 
@@ -44,6 +44,11 @@ class Bytes:
 
     def __add__(self, other: "Bytes") -> "Bytes":
         return Bytes(self.words + other.words)
+
+    def part(self, offset: int, size: int) -> "Bytes":
+        if not 0 <= offset <= len(self) - size:
+            raise CompileError(f"{len(self)} bytes have no {size} at {offset}")
+        return self.split(offset, size, len(self) - offset - size)[1]
 
     def split(self, *sizes: int) -> list["Bytes"]:
         """Cut into parts of these sizes, which must add up to the whole."""
@@ -112,6 +117,18 @@ class Machine(Protocol):
 
     def dot(self, streamed: Sequence[Poly], kept: Sequence[Poly]) -> Poly:
         """The sum of products in the NTT domain. ``kept`` may be used again; ``streamed`` not."""
+
+    def then(self, name: str) -> None:
+        """Let every step so far finish. Byte strings and kept polynomials last; streams do not."""
+
+    def store(self, polys: Sequence[Poly], data: Bytes) -> None:
+        """Put a key into the command's slot. The first polynomial and word must be public."""
+
+    def recall(self, name: str, index: int) -> Poly:
+        """Polynomial number ``index`` of the command's slot, to stream into ``dot``."""
+
+    def recall_bytes(self, size: int) -> Bytes:
+        """The bytes of the command's slot, with zeros after them. Before any hash."""
 
 
 class KemMachine(Machine, Protocol):
@@ -192,3 +209,7 @@ class Scheme(Generic[M, P]):
     code: int
     parameters: P
     operations: Mapping[str, Callable[[M, P], None]]
+
+    def extended(self, *commands: Callable[[M, P], None]) -> "Scheme[M, P]":
+        """Return it with further commands, each named as its function."""
+        return replace(self, operations={**self.operations, **{c.__name__: c for c in commands}})

@@ -65,50 +65,114 @@ def matrix_entry(hw: DsaMachine, rho: Bytes, r: int, s: int) -> Poly:
     return hw.sample_ntt(f"A[{r}][{s}]", rho, bytes([s, r]))
 
 
-def keygen(hw: DsaMachine, p: Parameters) -> None:
-    """Algorithm 6. Secrets are sampled between entries of the matrix, so neither sampler waits."""
-    xi = hw.receive("randomness", 32)
-    seeds = hash_h(hw, "seeds", xi, 128, bytes([p.k, p.ell]) if p.final else b"")  # 1
-    rho, rho_prime, key = seeds.split(32, 64, 32)
-    s1, s1_hat, s2, t1, t0 = [], [], [], [], []
+@dataclass(frozen=True)
+class SecretKey:
+    """Algorithm 24. ``vectors`` are the encoded polynomials of s1, s2 and t0."""
+
+    rho: Bytes
+    key: Bytes
+    tr: Bytes
+    vectors: list[Bytes]
+
+
+def secret_names(p: Parameters) -> list[str]:
+    sizes = {"s1": p.ell, "s2": p.k, "t0": p.k}
+    return [f"{name}[{i}]" for name, size in sizes.items() for i in range(size)]
+
+
+def derive(
+    hw: DsaMachine,
+    p: Parameters,
+    rho: Bytes,
+    s1: Callable[[int], Bytes],
+    s2: Callable[[int], Bytes],
+    a_hat: list[Poly] | None = None,
+) -> tuple[Bytes, list[Bytes]]:
+    """Algorithm 6, lines 3 to 8. Return pk and t0; if given ``a_hat``, keep the matrix in it.
+
+    The secrets are asked for between entries of the matrix, so that neither sampler waits.
+    """
+    s1_hat, t1, t0 = [], [], []
     for r in range(p.k):
         row = []
         for s in range(p.ell):
             if r == 0:
-                s1.append(hw.sample_bounded(f"s1[{s}]", rho_prime, s))  # 4
-                s1_hat.append(hw.ntt(hw.unpack(f"s1[{s}]", s1[s], p.eta)))
+                s1_hat.append(hw.ntt(hw.unpack(f"s1[{s}]", s1(s), p.eta)))
             if s == p.ell - 1:
-                s2.append(hw.sample_bounded(f"s2[{r}]", rho_prime, p.ell + r))  # 4
+                error = s2(r)
             row.append(matrix_entry(hw, rho, r, s))  # 3
-        t = hw.intt(hw.dot(row, s1_hat)) + hw.unpack(f"s2[{r}]", s2[r], p.eta)  # 5
+        if a_hat is not None:
+            row = [hw.keep(entry) for entry in row]
+            a_hat += row
+        t = hw.intt(hw.dot(row, s1_hat)) + hw.unpack(f"s2[{r}]", error, p.eta)  # 5
         high, low = hw.power2round(r, t)  # 6
         t1.append(high)
         t0.append(low)
-    pk = rho + join(t1)  # 8
+    return rho + join(t1), t0  # 8
+
+
+def expand_seed(
+    hw: DsaMachine, p: Parameters, xi: Bytes, a_hat: list[Poly] | None = None
+) -> tuple[Bytes, SecretKey]:
+    """Algorithm 6."""
+    seeds = hash_h(hw, "seeds", xi, 128, bytes([p.k, p.ell]) if p.final else b"")  # 1
+    rho, rho_prime, key = seeds.split(32, 64, 32)
+    secrets: dict[int, Bytes] = {}
+
+    def sample(i: int) -> Bytes:
+        secrets[i] = hw.sample_bounded(secret_names(p)[i], rho_prime, i)  # 4
+        return secrets[i]
+
+    pk, t0 = derive(hw, p, rho, sample, lambda r: sample(p.ell + r), a_hat)
     tr = hash_h(hw, "tr", pk, p.tr_bytes)  # 9
+    return pk, SecretKey(rho, key, tr, [secrets[i] for i in sorted(secrets)] + t0)
+
+
+def keygen(hw: DsaMachine, p: Parameters) -> None:
+    """Algorithm 1."""
+    pk, sk = expand_seed(hw, p, hw.receive("randomness", 32))
     hw.send("public_key", pk)
-    hw.send("secret_key", rho + key + tr + join(s1 + s2 + t0))  # 10
+    hw.send("secret_key", sk.rho + sk.key + sk.tr + join(sk.vectors))
+
+
+def receive_secret_key(hw: DsaMachine, p: Parameters) -> SecretKey:
+    """Algorithm 25."""
+    sizes = [32, 32, p.tr_bytes] + [p.s_bytes] * (p.ell + p.k) + [T0_BYTES] * p.k
+    rho, key, tr, *vectors = hw.receive("secret_key", sum(sizes)).split(*sizes)
+    return SecretKey(rho, key, tr, vectors)
+
+
+def transform(hw: DsaMachine, p: Parameters, sk: SecretKey, i: int) -> Poly:
+    """Algorithm 7, lines 2 to 4. A key whose s1 or s2 is out of range is refused."""
+    name = secret_names(p)[i]
+    if i < p.ell + p.k:
+        return hw.ntt(hw.unpack(name, sk.vectors[i], p.eta, below=p.eta + 1))
+    return hw.ntt(hw.unpack(name, sk.vectors[i], 2 ** (D - 1)))
 
 
 def sign(hw: DsaMachine, p: Parameters) -> None:
-    """Algorithm 7. A key whose s1 or s2 is out of range is refused."""
-    k, ell = p.k, p.ell
-    sizes = [32, 32, p.tr_bytes] + [p.s_bytes] * (ell + k) + [T0_BYTES] * k
-    rho, key, tr, *encoded = hw.receive("secret_key", sum(sizes)).split(*sizes)  # 1
+    """Algorithm 7. Each of the matrix's last entries shares its time with one transform."""
+    sk = receive_secret_key(hw, p)  # 1
     rnd = hw.receive("randomness", 32) if p.final else Bytes()
-
-    def transform(i: int) -> Poly:
-        if i < ell + k:
-            name = f"s1[{i}]" if i < ell else f"s2[{i - ell}]"
-            return hw.ntt(hw.unpack(name, encoded[i], p.eta, below=p.eta + 1))
-        return hw.ntt(hw.unpack(f"t0[{i - ell - k}]", encoded[i], 2 ** (D - 1)))
-
-    # 2-5: each of the last entries of the matrix shares its time with one transform of the key.
     a_hat, secrets = [], []
-    for n in range(k * ell):
-        a_hat.append(hw.keep(matrix_entry(hw, rho, *divmod(n, ell))))
-        if (i := n + len(encoded) - k * ell) >= 0:
-            secrets.append(hw.keep(transform(i)))
+    for n in range(p.k * p.ell):
+        a_hat.append(hw.keep(matrix_entry(hw, sk.rho, *divmod(n, p.ell))))  # 5
+        if (i := n + len(sk.vectors) - p.k * p.ell) >= 0:
+            secrets.append(hw.keep(transform(hw, p, sk, i)))  # 2-4
+    sign_internal(hw, p, a_hat, secrets, sk.key, sk.tr, rnd)
+
+
+def sign_internal(
+    hw: DsaMachine,
+    p: Parameters,
+    a_hat: list[Poly],
+    secrets: list[Poly],
+    key: Bytes,
+    tr: Bytes,
+    rnd: Bytes,
+) -> None:
+    """Algorithm 7, from line 6."""
+    k, ell = p.k, p.ell
     s1_hat, s2_hat, t0_hat = secrets[:ell], secrets[ell:-k], secrets[-k:]
     mu = hw.hash_message(tr)  # 6
     mask_seed = hash_h(hw, "rho''", key + rnd + mu, 64)  # 7
@@ -135,14 +199,28 @@ def sign(hw: DsaMachine, p: Parameters) -> None:
 
 
 def verify(hw: DsaMachine, p: Parameters) -> None:
-    """Algorithm 8. A valid signature is answered with the recomputed c~, never with a bare flag."""
+    """Algorithm 8."""
+    pk = hw.receive("public_key", 32 + p.k * T1_BYTES)
+    rho, *t1 = pk.split(32, *[T1_BYTES] * p.k)  # 1
+
+    def row(r: int) -> list[Poly]:
+        entries = [matrix_entry(hw, rho, r, s) for s in range(p.ell)]  # 5
+        return [*entries, hw.ntt(hw.unpack_t1(f"t1[{r}]", t1[r]))]
+
+    verify_internal(hw, p, row, hash_h(hw, "tr", pk, p.tr_bytes))  # 6
+
+
+def verify_internal(
+    hw: DsaMachine, p: Parameters, row: Callable[[int], list[Poly]], tr: Bytes
+) -> None:
+    """The rest of Algorithm 8; ``row`` gives a row of the matrix, and its -t1 * 2^d.
+
+    A valid signature is answered with the recomputed c~, never with a bare flag.
+    """
     k, ell = p.k, p.ell
-    pk = hw.receive("public_key", 32 + k * T1_BYTES)
-    rho, *t1 = pk.split(32, *[T1_BYTES] * k)  # 1
     signature = hw.receive("signature", p.signature_bytes)
     c_tilde, *z, h = signature.split(p.challenge_bytes, *[p.z_bytes] * ell, padded(p.omega + k))
     hw.unpack_hints(h)  # 2-4
-    tr = hash_h(hw, "tr", pk, p.tr_bytes)  # 6
     c = hw.sample_in_ball(c_tilde)  # 8
     # c leads, since it holds the sponge up until the NTT has taken it.
     c_hat = hw.ntt(c)
@@ -150,11 +228,7 @@ def verify(hw: DsaMachine, p: Parameters) -> None:
         hw.ntt(hw.unpack(f"z[{s}]", z[s], p.gamma1, below=p.gamma1 - p.beta))  # 13
         for s in range(ell)
     ]
-    w1 = []
-    for r in range(k):
-        row = [matrix_entry(hw, rho, r, s) for s in range(ell)]  # 5
-        row.append(hw.ntt(hw.unpack_t1(f"t1[{r}]", t1[r])))
-        w1.append(hw.use_hint(r, hw.intt(hw.dot(row, [*z_hat, c_hat]))))  # 9, 10
+    w1 = [hw.use_hint(r, hw.intt(hw.dot(row(r), [*z_hat, c_hat]))) for r in range(k)]  # 9, 10
     mu = hw.hash_message(tr)  # 7, last because the message is
     again = hash_h(hw, "c~'", mu + join(w1), p.challenge_bytes)  # 12
     hw.require_equal("c~ == c~'", c_tilde, again)  # 13

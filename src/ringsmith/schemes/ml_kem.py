@@ -5,9 +5,10 @@ works through its jobs in turn; a comment marks each such departure.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Protocol
 
-from ringsmith.schemes.language import Bytes, Hash, KemMachine, Scheme, join
+from ringsmith.schemes.language import Bytes, Hash, KemMachine, Poly, Scheme, join
 
 Q = 3329
 N = 256
@@ -66,6 +67,39 @@ def hash_g(hw: KemMachine, name: str, c: Bytes, suffix: bytes = b"") -> list[Byt
 # ---- Section 5: K-PKE.
 
 
+class Key(Protocol):
+    """The polynomials of a key, each produced when a product needs it."""
+
+    def t_hat(self, i: int) -> Poly: ...
+
+    def a_hat(self, i: int, j: int) -> Poly: ...
+
+    def s_hat(self, i: int) -> Poly: ...
+
+
+@dataclass(frozen=True)
+class EncodedKey:
+    """A key as the standard encodes it; ``check`` is the modulus check of 7.2."""
+
+    hw: KemMachine
+    ek: Bytes = field(default_factory=Bytes)
+    dk: Bytes = field(default_factory=Bytes)
+    check: bool = False
+
+    def t_hat(self, i: int) -> Poly:
+        """Algorithm 14, line 2."""
+        return self.hw.decode(f"t_hat[{i}]", self.ek.part(384 * i, 384), check=self.check)
+
+    def a_hat(self, i: int, j: int) -> Poly:
+        """Algorithm 14, lines 3 to 8."""
+        rho = self.ek.part(len(self.ek) - 32, 32)
+        return self.hw.sample_ntt(f"A[{i}][{j}]", rho, bytes([j, i]))
+
+    def s_hat(self, i: int) -> Poly:
+        """Algorithm 15, line 5."""
+        return self.hw.decode(f"s_hat[{i}]", self.dk.part(384 * i, 384))
+
+
 def pke_keygen(hw: KemMachine, p: Parameters, rho: Bytes, sigma: Bytes) -> tuple[Bytes, Bytes]:
     """Algorithm 13, from line 2. The noise comes before the matrix, which is used as it is made."""
     k = p.k
@@ -81,30 +115,27 @@ def pke_keygen(hw: KemMachine, p: Parameters, rho: Bytes, sigma: Bytes) -> tuple
     return join(t_hat) + rho, dk  # 19
 
 
-def pke_encrypt(
-    hw: KemMachine, p: Parameters, ek: Bytes, m: Bytes, r: Bytes, *, check: bool = False
-) -> Bytes:
-    """Algorithm 14; ``check`` is the modulus check of 7.2. v comes before u: it needs no matrix."""
+def pke_encrypt(hw: KemMachine, p: Parameters, key: Key, m: Bytes, r: Bytes) -> Bytes:
+    """Algorithm 14. v comes before u: it needs no matrix."""
     k = p.k
-    *t_bytes, rho = ek.split(*[384] * k, 32)  # 3
-    t_hat = [hw.decode(f"t_hat[{i}]", t_bytes[i], check=check) for i in range(k)]  # 2
+    t_hat = [key.t_hat(i) for i in range(k)]  # 2
     y = [hw.sample_cbd(f"y[{i}]", prf(hw, p.eta1, r, i)) for i in range(k)]  # 9-12
     y_hat = [hw.ntt(f) for f in y]  # 18
     e2_mu = hw.sample_cbd("e2 + mu", prf(hw, p.eta2, r, 2 * k), message=m)  # 17, 20
     c2 = hw.compress("v", hw.intt(hw.dot(t_hat, y_hat)) + e2_mu, p.dv)  # 21, 23
     c1 = []
     for i in range(k):
-        column = [hw.sample_ntt(f"A[{j}][{i}]", rho, bytes([i, j])) for j in range(k)]  # 4-8
+        column = [key.a_hat(j, i) for j in range(k)]  # 4-8
         e1 = hw.sample_cbd(f"e1[{i}]", prf(hw, p.eta2, r, k + i))  # 13-16
         c1.append(hw.compress(f"u[{i}]", hw.intt(hw.dot(column, y_hat)) + e1, p.du))  # 19, 22
     return join(c1) + c2  # 24
 
 
-def pke_decrypt(hw: KemMachine, p: Parameters, dk: Bytes, c: Bytes) -> Bytes:
+def pke_decrypt(hw: KemMachine, p: Parameters, key: Key, c: Bytes) -> Bytes:
     """Algorithm 15."""
     *c1, c2 = c.split(*[32 * p.du] * p.k, 32 * p.dv)  # 1, 2
     u_hat = [hw.ntt(hw.decompress(f"u'[{i}]", part)) for i, part in enumerate(c1)]  # 3
-    s_hat = [hw.decode(f"s_hat[{i}]", part) for i, part in enumerate(dk.split(*[384] * p.k))]  # 5
+    s_hat = [key.s_hat(i) for i in range(p.k)]  # 5
     v = hw.decompress("v'", c2)  # 4
     return hw.compress("m'", v - hw.intt(hw.dot(s_hat, u_hat)), 1)  # 6, 7
 
@@ -112,33 +143,49 @@ def pke_decrypt(hw: KemMachine, p: Parameters, dk: Bytes, c: Bytes) -> Bytes:
 # ---- Sections 6 and 7: the KEM.
 
 
+def expand_seed(hw: KemMachine, p: Parameters, seed: Bytes) -> tuple[Bytes, Bytes, Bytes]:
+    """Algorithm 16, lines 1 and 2. Return ek, dk_PKE and z."""
+    d, z = seed.split(32, 32)
+    rho, sigma = hash_g(hw, "d || k", d, bytes([p.k]))  # Algorithm 13, line 1
+    return *pke_keygen(hw, p, rho, sigma), z
+
+
 def keygen(hw: KemMachine, p: Parameters) -> None:
     """Algorithm 16."""
-    d, z = hw.receive("randomness", 64).split(32, 32)
-    rho, sigma = hash_g(hw, "d || k", d, bytes([p.k]))  # Algorithm 13, line 1
-    ek, dk_pke = pke_keygen(hw, p, rho, sigma)  # 1, 2
+    ek, dk_pke, z = expand_seed(hw, p, hw.receive("randomness", 64))
     hw.send("secret_key", dk_pke + ek + hash_h(hw, "ek", ek) + z, public_key=ek)  # 3
 
 
+def encaps_internal(hw: KemMachine, p: Parameters, key: Key, h: Bytes, m: Bytes) -> None:
+    """Algorithm 17."""
+    secret, r = hash_g(hw, "m || H(ek)", m + h)  # 1
+    hw.send("ciphertext", pke_encrypt(hw, p, key, m, r))  # 2
+    hw.send("shared_secret", secret)
+
+
 def encaps(hw: KemMachine, p: Parameters) -> None:
-    """Algorithm 17, with the input check of 7.2."""
+    """Algorithm 20, with the input check of 7.2."""
     ek = hw.receive("public_key", p.ek_bytes)
     m = hw.receive("randomness", 32)
-    key, r = hash_g(hw, "m || H(ek)", m + hash_h(hw, "ek", ek))  # 1
-    hw.send("ciphertext", pke_encrypt(hw, p, ek, m, r, check=True))  # 2
-    hw.send("shared_secret", key)
+    encaps_internal(hw, p, EncodedKey(hw, ek, check=True), hash_h(hw, "ek", ek), m)
+
+
+def decaps_internal(hw: KemMachine, p: Parameters, key: Key, h: Bytes, z: Bytes, c: Bytes) -> None:
+    """Algorithm 18. J comes last, when the sponge is free."""
+    m = pke_decrypt(hw, p, key, c)  # 5
+    secret, r = hash_g(hw, "m' || h", m + h)  # 6
+    again = pke_encrypt(hw, p, key, m, r)  # 8
+    rejection = hash_j(hw, "z || c", z + c)  # 7
+    chosen = hw.select("c == c'", c, again, equal=secret, otherwise=rejection)  # 9-11
+    hw.send("shared_secret", chosen)
 
 
 def decaps(hw: KemMachine, p: Parameters) -> None:
-    """Algorithm 18, with the input check of 7.3. J comes last, when the sponge is free."""
+    """Algorithm 21, with the input check of 7.3."""
     c = hw.receive("ciphertext", p.ciphertext_bytes)
     dk_pke, ek, h, z = hw.receive("secret_key", p.dk_bytes).split(384 * p.k, p.ek_bytes, 32, 32)
     hw.require_equal("hash check", hash_h(hw, "ek", ek), h)
-    m = pke_decrypt(hw, p, dk_pke, c)  # 5
-    key, r = hash_g(hw, "m' || h", m + h)  # 6
-    again = pke_encrypt(hw, p, ek, m, r)  # 8
-    rejection = hash_j(hw, "z || c", z + c)  # 7
-    hw.send("shared_secret", hw.select("c == c'", c, again, equal=key, otherwise=rejection))  # 9-12
+    decaps_internal(hw, p, EncodedKey(hw, ek, dk_pke), h, z, c)
 
 
 def levels(

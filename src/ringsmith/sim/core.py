@@ -1,15 +1,16 @@
 """What every simulated core with stream ports offers: commands, ``identify`` and closing."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, Self
 
 from ringsmith.design import Design
-from ringsmith.errors import SimulationError
+from ringsmith.errors import InputError, InvalidKeyError, SimulationError
 from ringsmith.protocol import IDENTIFY_MAGIC, IDENTITY, WORD_BYTES, Operation, unpack_word
 from ringsmith.sim import framing, message
+from ringsmith.sim.keys import Level, Seed, Slot
 from ringsmith.sim.model import Settings
 from ringsmith.sim.stream import Exchange, Streams, to_beats
 
@@ -30,7 +31,17 @@ class Identity:
 @dataclass(frozen=True, kw_only=True)
 class KeyPair:
     public_key: bytes
-    secret_key: bytes = field(repr=False)
+    secret_key: Any = field(repr=False)  # bytes, or the Slot that it never leaves
+    cycles: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loaded:
+    """The core answers a seed with the public key, and a key with its hash: H(ek), or tr."""
+
+    key: Slot
+    public_key: bytes | None = None
+    key_hash: bytes | None = None
     cycles: int
 
 
@@ -41,6 +52,7 @@ class StreamCore:
         self._design = design
         self._streams = Streams(design, settings)
         self._tags = count(1)
+        self._resident: dict[Slot, Design] = {}  # the level of what was last put into each slot
 
     def __enter__(self) -> Self:
         return self
@@ -74,16 +86,39 @@ class StreamCore:
             cycles=cycles,
         )
 
-    def _command(self, method: str, **values: object) -> dict[str, Any]:
+    def _level(self, method: str, values: Mapping[str, object], level: Level) -> Design:
+        """Return the level that is named, or else the one that the key implies."""
+        design, key = self._design, framing.key_of(values)
+        if level is not None:
+            return design.at(level)
+        if len(design.levels) == 1 or method == "erase":
+            return design
+        if isinstance(key, Slot):
+            return self._resident.get(key, design)
+        if key is not None and not isinstance(key, Seed):
+            (name,) = (name for name in values if name.endswith("_key"))
+            sizes = {framing.request_sizes(v, method)[name]: v for v in design.levels.values()}
+            if (size := len(framing.as_bytes(name, key))) not in sizes:
+                allowed = " or ".join(map(str, sizes))
+                raise InvalidKeyError(f"{name} must be {allowed} bytes, got {size}")
+            return sizes[size]
+        if design.config.scheme in design.levels:
+            return design
+        raise InputError(f"{method} needs a level: {', '.join(design.levels)}")
+
+    def _command(self, method: str, level: Level = None, **values: object) -> dict[str, Any]:
         """Run a command; return its response fields and ``cycles``."""
-        sizes = framing.request_sizes(self._design, method)
+        design, name = self._level(method, values, level), framing.command_name(method, values)
+        sizes = framing.request_sizes(design, name)
         if "randomness" in sizes and values["randomness"] is None:
             values["randomness"] = os.urandom(sizes["randomness"])
-        packets = message.packets(self._design, method, values, self._tag())
+        packets = message.packets(design, name, values, self._tag())
         request = next(packets)
         exchange, cycles = self._send(request, packets)
-        fields = framing.parse(self._design.commands[method], request, exchange.packets[0])
-        counts = {"attempts": exchange.attempts} if method == "sign" else {}
+        fields = framing.parse(design.commands[name], request, exchange.packets[0])
+        if design.commands[name].store:
+            self._resident[Slot(framing.header_of(request)["slot"])] = design
+        counts = {"attempts": exchange.attempts(design)} if method == "sign" else {}
         return {**fields, **counts, "cycles": cycles}
 
     def _send(self, packet: bytes, later: Iterator[bytes]) -> tuple[Exchange, int]:
@@ -114,8 +149,38 @@ class StreamCore:
 
 
 class KeyedCore(StreamCore):
-    """``randomness`` defaults to the operating system's generator."""
+    """``randomness`` defaults to the operating system's generator. ``level`` is for a core with
+    several; a key's size or its slot implies it. A secret key may be a `Seed`, and any a `Slot`."""
 
-    def keygen(self, *, randomness: bytes | None = None) -> KeyPair:
-        """Make a key pair: from d and z, 64 bytes, in a KEM; from xi, 32 bytes, for signing."""
-        return KeyPair(**self._command("keygen", randomness=randomness))
+    def keygen(
+        self, *, randomness: bytes | None = None, slot: int | None = None, level: Level = None
+    ) -> KeyPair:
+        """Make a key pair: from d and z, 64 bytes, in a KEM; from xi, 32 bytes, for signing.
+
+        With ``slot``, the secret key stays there.
+        """
+        fields = self._command("keygen", level, randomness=randomness, slot=slot)
+        return KeyPair(**fields) if slot is None else KeyPair(secret_key=Slot(slot), **fields)
+
+    def load(
+        self,
+        slot: int,
+        *,
+        secret_key: bytes | Seed | None = None,
+        public_key: bytes | None = None,
+        level: Level = None,
+    ) -> Loaded:
+        """Check a key and make it resident. A secret key brings its public key with it."""
+        if (secret_key is None) == (public_key is None):
+            raise InputError("load takes either secret_key or public_key")
+        if isinstance(secret_key, Seed):
+            made = self.keygen(randomness=secret_key.data, slot=slot, level=level)
+            return Loaded(key=Slot(slot), public_key=made.public_key, cycles=made.cycles)
+        key = {"public_key": public_key} if secret_key is None else {"secret_key": secret_key}
+        ((name, value),) = key.items()
+        given = {name: framing.as_bytes(name, value), "slot": slot}
+        return Loaded(key=Slot(slot), **self._command(f"load_{name}", level, **given))
+
+    def erase(self, slot: int) -> None:
+        """Wipe a slot, so that it can take another key."""
+        self._command("erase", slot=slot)

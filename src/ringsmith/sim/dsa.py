@@ -6,6 +6,7 @@ from typing import BinaryIO
 from ringsmith.errors import ConfigError, InputError
 from ringsmith.sim import framing
 from ringsmith.sim.core import KeyedCore
+from ringsmith.sim.keys import Level, PublicKey, SecretKey
 from ringsmith.sim.message import packets
 
 
@@ -34,7 +35,7 @@ class DsaCore(KeyedCore):
 
     def sign(
         self,
-        secret_key: bytes,
+        secret_key: SecretKey,
         message: bytes | BinaryIO,
         *,
         context: bytes = b"",
@@ -42,6 +43,7 @@ class DsaCore(KeyedCore):
         interface: str | None = None,
         deterministic: bool = False,
         randomness: bytes | None = None,
+        level: Level = None,
     ) -> Signed:
         """Sign, hedged with rnd, 32 bytes, unless ``deterministic``. Dilithium is never hedged."""
         size = framing.request_sizes(self._design, "sign").get("randomness", 0)
@@ -53,6 +55,7 @@ class DsaCore(KeyedCore):
             raise InputError("give deterministic or randomness, not both")
         fields = self._command(
             "sign",
+            level,
             secret_key=secret_key,
             randomness=bytes(size) if deterministic else randomness,
             message=message,
@@ -64,13 +67,14 @@ class DsaCore(KeyedCore):
 
     def verify(
         self,
-        public_key: bytes,
+        public_key: PublicKey,
         message: bytes | BinaryIO,
         signature: bytes,
         *,
         context: bytes = b"",
         prehash: str | None = None,
         interface: str | None = None,
+        level: Level = None,
     ) -> Verified:
         """Check a signature. One of the wrong length is invalid, and takes no cycles."""
         values = {
@@ -80,9 +84,10 @@ class DsaCore(KeyedCore):
             "prehash": prehash,
             "interface": interface,
         }
-        size = framing.request_sizes(self._design, "verify")["signature"]
+        design = self._level("verify", values, level)
+        size = framing.request_sizes(design, "verify")["signature"]
         if len(framing.as_bytes("signature", signature)) != size:
             # It cannot be framed, but a mistake in another argument is still an error.
-            packets(self._design, "verify", {**values, "signature": bytes(size)})
+            packets(design, "verify", {**values, "signature": bytes(size)})
             return Verified(valid=False, cycles=0)
-        return Verified(**self._command("verify", signature=signature, **values))
+        return Verified(**self._command("verify", level, signature=signature, **values))

@@ -10,22 +10,32 @@ from ringsmith.errors import (
     InputError,
     InvalidKeyError,
     SimulationError,
+    SlotError,
 )
 from ringsmith.protocol import (
     HEADER,
     RESPONSE,
     WORD_BYTES,
+    KeySource,
     Operation,
     Status,
     pack_word,
     unpack_word,
 )
+from ringsmith.sim.keys import Seed, Slot
 
 _KEY_FAULTS: Mapping[int, str] = {
     Operation.ENCAPS: "the public key fails the modulus check of FIPS 203, 7.2",
     Operation.DECAPS: "the secret key fails the hash check of FIPS 203, 7.3",
     Operation.SIGN: "the secret key has a coefficient of s1 or s2 that is out of range",
+    Operation.LOAD_SECRET_KEY: "the secret key fails its checks, and the slot is still empty",
+    Operation.LOAD_PUBLIC_KEY: "the public key fails the modulus check of FIPS 203, 7.2",
 }
+_SLOT_FAULTS: Mapping[int, str] = {
+    Status.EMPTY_SLOT: "holds no key of the kind and level that this command needs",
+    Status.SLOT_IN_USE: "already holds a key; erase it first",
+}
+_KEYS = ("secret_key", "public_key")
 
 
 def header(**fields: int) -> bytes:
@@ -42,11 +52,27 @@ def as_bytes(name: str, value: object) -> bytes:
     return bytes(value)
 
 
-def find_command(design: Design, method: str) -> Command:
-    if method not in design.commands:
-        offered = ", ".join(design.config.operations)
-        raise ConfigError(f"this {design.config.scheme} core has no {method}; it has {offered}")
-    return design.commands[method]
+def key_of(values: Mapping[str, object]) -> object:
+    return next((values[name] for name in _KEYS if name in values), None)
+
+
+def command_name(method: str, values: Mapping[str, object]) -> str:
+    """Return the command that serves a method, given the form of its key and any ``slot``."""
+    if isinstance(key := key_of(values), Seed | Slot) and not method.endswith(("_seed", "_slot")):
+        return f"{method}_{'seed' if isinstance(key, Seed) else 'slot'}"
+    return "keygen_store" if method == "keygen" and values.get("slot") is not None else method
+
+
+def find_command(design: Design, name: str) -> Command:
+    if name in design.commands:
+        return design.commands[name]
+    core, (method, _, form) = f"this {design.config.scheme} core", name.rpartition("_")
+    if method in design.commands and form == "seed":
+        raise ConfigError(f"{core} cannot {method} from a seed")
+    if not design.slots and (form in ("slot", "store", "erase") or name.startswith("load_")):
+        raise ConfigError(f"{core} has no slots")
+    wanted = method if form in ("seed", "slot", "store") else name
+    raise ConfigError(f"{core} has no {wanted}; it has {', '.join(design.config.operations)}")
 
 
 def request_sizes(design: Design, method: str) -> dict[str, int]:
@@ -54,19 +80,34 @@ def request_sizes(design: Design, method: str) -> dict[str, int]:
 
 
 def frame(design: Design, method: str, values: Mapping[str, object], tag: int = 0) -> bytes:
-    """Return the packet of a command, given a value for each of its fields."""
-    command = find_command(design, method)
-    payload = bytearray(command.request_bytes + -command.request_bytes % WORD_BYTES)
+    """Return the packet of a command, given a value for each of its fields, and any ``slot``."""
+    command = find_command(design, command_name(method, values))
+    key, slot = key_of(values), 0
+    if isinstance(key, Seed):
+        values = {**values, "seed": key.data}
+    if command.store or command.key_source == KeySource.SLOT or command.code == Operation.ERASE:
+        given: Any = key if isinstance(key, Slot) else values["slot"]
+        if (slot := (given if isinstance(given, Slot) else Slot(given)).number) >= design.slots:
+            raise SlotError(f"there is no slot {slot}; this core has {design.slots}")
+    payload = bytearray(command.request_bytes)
     for field in command.request:
         if len(data := as_bytes(field.name, values[field.name])) != field.size:
             # FIPS 203, 7.2 and 7.3, count the length among a key's checks.
-            kind = InvalidKeyError if field.name.endswith("_key") else InputError
+            kind = InvalidKeyError if field.name in (*_KEYS, "seed") else InputError
             raise kind(
                 f"{field.name} must be {field.size} bytes for {design.config.scheme} {method}, "
                 f"got {len(data)}"
             )
         payload[field.offset : field.offset + field.size] = data
-    return header(operation=command.code, parameter_set=design.parameter_set, tag=tag) + payload
+    lead = header(
+        operation=command.code,
+        parameter_set=design.parameter_set,
+        key_source=command.key_source,
+        store=command.store,
+        slot=slot,
+        tag=tag,
+    )
+    return lead + payload
 
 
 def _answer(request: bytes, response: bytes) -> Mapping[str, int]:
@@ -82,6 +123,8 @@ def payload_of(request: bytes, response: bytes, size: int) -> bytes:
     answer, payload = _answer(request, response), response[WORD_BYTES:]
     if answer["status"] == Status.INVALID_KEY and answer["operation"] in _KEY_FAULTS:
         raise InvalidKeyError(_KEY_FAULTS[answer["operation"]])
+    if answer["status"] in _SLOT_FAULTS:
+        raise SlotError(f"slot {header_of(request)['slot']} {_SLOT_FAULTS[answer['status']]}")
     if answer["status"] == Status.ATTEMPT_CAP:
         raise AttemptCapError("signing reached the cap on attempts; the secret key is not sound")
     if answer["status"] != Status.OK:

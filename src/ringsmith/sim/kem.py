@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ringsmith.sim.core import KeyedCore, KeyPair
+from ringsmith.sim.keys import Level, PublicKey, SecretKey
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,13 +32,21 @@ class Decrypted:
 
 
 class KemCore(KeyedCore):
-    def encaps(self, public_key: bytes, *, randomness: bytes | None = None) -> Encapsulated:
+    def encaps(
+        self, public_key: PublicKey, *, randomness: bytes | None = None, level: Level = None
+    ) -> Encapsulated:
         """Make a shared secret and its ciphertext from m, 32 bytes."""
-        return Encapsulated(**self._command("encaps", public_key=public_key, randomness=randomness))
+        return Encapsulated(
+            **self._command("encaps", level, public_key=public_key, randomness=randomness)
+        )
 
-    def decaps(self, secret_key: bytes, ciphertext: bytes) -> Decapsulated:
+    def decaps(
+        self, secret_key: SecretKey, ciphertext: bytes, *, level: Level = None
+    ) -> Decapsulated:
         """Recover the shared secret; a wrong ciphertext gives the implicit-rejection secret."""
-        return Decapsulated(**self._command("decaps", secret_key=secret_key, ciphertext=ciphertext))
+        return Decapsulated(
+            **self._command("decaps", level, secret_key=secret_key, ciphertext=ciphertext)
+        )
 
 
 class PkeKemCore(KemCore):

@@ -40,9 +40,10 @@ def packets(
 
     Beside the fields, ``values`` may hold ``message``, ``context``, ``prehash`` and ``interface``.
     """
-    if not framing.find_command(design, method).message_forms:
-        return iter([framing.frame(design, method, values, tag)])
-    fields = framing.frame(design, method, values)[WORD_BYTES:]
+    method = framing.command_name(method, values)
+    first = framing.frame(design, method, values, tag)
+    if not design.commands[method].message_forms:
+        return iter([first])
     context = framing.as_bytes("context", values.get("context", b""))
     prehash = values.get("prehash")
     form = _form(design, method, values.get("interface"), prehash, context)
@@ -55,17 +56,10 @@ def packets(
         read, part = _reader(mu), PART_BYTES
 
     def parts() -> Iterator[bytes]:
-        lead = fields + context + bytes(-len(context) % WORD_BYTES)
+        lead = first[WORD_BYTES:] + context + bytes(-len(context) % WORD_BYTES)
         for piece in _pieces(read, part):
-            header = framing.header(
-                operation=design.commands[method].code,
-                parameter_set=design.parameter_set,
-                message_form=form,
-                context_bytes=len(context),
-                more=len(piece) == part,
-                tag=tag,
-            )
-            yield header + lead + piece
+            own = {"message_form": form, "context_bytes": len(context), "more": len(piece) == part}
+            yield framing.header(**{**framing.header_of(first), **own}) + lead + piece
             lead = b""
 
     return parts()

@@ -55,7 +55,11 @@ class Exchange:
     idle_at: int  # from when `busy` stayed low
     activity: tuple[int, ...]  # for each cycle, if asked for; Design.units names the bits
     cycles: int
-    attempts: int  # of the longest signing loop, from the core's mask counter; at least 1
+    kappa: int  # the highest value of the core's mask counter
+
+    def attempts(self, design: Design) -> int:
+        """Return the passes of the longest signing loop, which was of this design's level."""
+        return self.kappa // dsa.SCHEMES[design.config.scheme].parameters.ell + 1
 
     @property
     def packets(self) -> list[bytes]:
@@ -85,8 +89,6 @@ class Streams:
         )
         self.model = Model(library, settings)
         self._stall = settings.stall
-        scheme = dsa.SCHEMES.get(design.config.scheme)
-        self._masks_an_attempt = scheme.parameters.ell if scheme else 1
         self.exchange([])
 
     def exchange(
@@ -128,5 +130,5 @@ class Streams:
             idle_at=outcome.idle_at,
             activity=trace,
             cycles=outcome.cycles,
-            attempts=outcome.kappa // self._masks_an_attempt + 1,
+            kappa=outcome.kappa,
         )

@@ -41,8 +41,6 @@ struct Host : rs::Model {
   Host(uint32_t seed, const char* vcd_path) : Model(seed, vcd_path), dice(seed) {
     if (const auto* scope = context.scopeFind("TOP." RS_TOP)) {
       activity_signal = scope->varFind("activity");
-    }
-    if (const auto* scope = context.scopeFind("TOP." RS_TOP ".u_datapath")) {
       kappa_signal = scope->varFind("kappa");
     }
     // One cycle of reset is all that the protocol promises. Assertions wait until it has spread.

@@ -1,0 +1,67 @@
+"""Which commands a configuration has, and how each is named on the wire."""
+
+from collections.abc import Iterable, Mapping
+
+from ringsmith.design import Command, Config, Field, OptionValue
+from ringsmith.errors import ConfigError
+from ringsmith.options import Option
+from ringsmith.protocol import KeySource, Operation
+
+KEY_OPTIONS = (
+    Option("seed_keys", "decaps and sign also take the key as a seed", ("yes", "no")),
+    Option("slots", "keys that stay in the core", (0, 1, 2, 4, 8)),
+)
+KEY_DEFAULTS: Mapping[str, OptionValue] = {"seed_keys": "yes", "slots": 0}
+ERASE = Command(Operation.ERASE, (), (), 0, method="erase")
+
+_SECRET = {"decaps", "sign"}
+_PUBLIC = {"encaps", "verify"}
+_SOURCES = {"seed": KeySource.SEED, "slot": KeySource.SLOT, "store": KeySource.EXPANDED}
+
+
+def slots(config: Config) -> int:
+    return int(config.options.get("slots", 0))
+
+
+def chosen(config: Config, described: Iterable[str]) -> list[str]:
+    """Return the described commands that this configuration builds."""
+    built, seeds = set(config.operations), config.options.get("seed_keys") == "yes"
+    names = built | {f"{method}_seed" for method in built if seeds}
+    if slots(config):
+        if not built & (_SECRET | _PUBLIC):
+            raise ConfigError("option slots needs an operation that uses a key; keygen does not")
+        names |= {f"{method}_slot" for method in built}
+        if built & _PUBLIC:
+            names.add("load_public_key")
+        if built & _SECRET:
+            names.add("load_secret_key")
+        # Making a key in a slot is also how a seed is loaded.
+        if "keygen" in built or (seeds and built & _SECRET):
+            names.add("keygen_store")
+    return [name for name in described if name in names]
+
+
+def command(
+    name: str,
+    request: Iterable[Field],
+    response: Iterable[Field],
+    wipe_cycles: int,
+    message_forms: tuple[int, ...],
+) -> Command:
+    method, _, suffix = name.rpartition("_")
+    method = method if suffix in _SOURCES else name
+    return Command(
+        Operation[method.upper()],
+        tuple(request),
+        tuple(response),
+        wipe_cycles,
+        message_forms,
+        method=method,
+        key_source=_SOURCES.get(suffix, KeySource.EXPANDED),
+        store=suffix == "store" or name.startswith("load_"),
+    )
+
+
+def is_secret(command: Command) -> bool:
+    """Return whether the key that a command puts into a slot, or takes from it, is secret."""
+    return command.method not in (*_PUBLIC, "load_public_key")

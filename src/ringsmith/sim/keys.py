@@ -1,0 +1,28 @@
+"""The forms that a key can take, other than its bytes."""
+
+from dataclasses import dataclass, field
+
+from ringsmith.errors import InputError
+
+
+@dataclass(frozen=True)
+class Seed:
+    """A secret key as the randomness that made it: d and z, or xi. The core expands it."""
+
+    data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Slot:
+    """The key that is resident in this slot of the core."""
+
+    number: int
+
+    def __post_init__(self) -> None:
+        if type(self.number) is not int or not 0 <= self.number <= 255:
+            raise InputError(f"a slot is a whole number from 0 to 255, got {self.number!r}")
+
+
+PublicKey = bytes | Slot
+SecretKey = bytes | Seed | Slot
+Level = int | str | None
