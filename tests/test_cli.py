@@ -49,6 +49,11 @@ def test_list(cli):
         ("synth ml-kem-768 --target ice40", "ice40"),
         ("synth ml-kem-768 --target xc7 --seeds 2", "only to --target ecp5"),
         ("kat ml-kem-768 absent.rsp", "cannot read absent.rsp"),
+        ("keygen ml-kem --public-key pk --secret-key sk", "needs --level, one of 512, 768, 1024"),
+        (f"{KEYGEN} --level 512", "512"),
+        ("run ml-kem --level 65", "65"),
+        ("run ml-kem --vcd wave.vcd", "give --level"),
+        ("kat ml-kem-768 a b --respond c", "one prompt file"),
         ("keygen ntt --public-key pk --secret-key sk", "no keygen"),
         (f"{KEYGEN} --set operations=decaps", "no keygen"),
         ("keygen kyber-768 --public-key pk --secret-key sk --format pem", "no OID"),
@@ -67,7 +72,7 @@ def test_bad_usage_gets_one_line_and_writes_nothing(cli, words, cause):
 
 def test_run_shows_measured_and_published_cycles(cli):
     ran = cli("run ML_KEM_768")
-    assert (ran.status, ran.out.count(" ok\n")) == (0, 3)
+    assert (ran.status, ran.out.count(" ok\n")) == (0, 4)
     (line,) = (line for line in ran.out.splitlines() if line.startswith("Bisheh-Niasar"))
     assert line.split()[-4:] == ["published", "2,667", "3,251", "4,805"]
     assert cli("run kyber768 --stall 0.3 --seed 1").out.count(" ok\n") == 6
@@ -97,6 +102,41 @@ def test_key_exchange_through_files(cli, form):
     assert {os.stat(name).st_mode & 0o777 for name in ("sk", "ss", "got")} == {0o600}
 
 
+@pytest.mark.parametrize(("level", "form"), [(512, "pem"), (768, "hex"), (1024, "raw")])
+def test_the_key_file_tells_the_level(cli, level, form):
+    keygen, encaps, decaps = (words.replace("-768", "") for words in (KEYGEN, ENCAPS, DECAPS))
+    for words in (f"{keygen} --level {level} --format {form}", encaps, decaps):
+        assert cli(words) == (0, "", "")
+    assert len(listing()["ct"]) == {512: 768, 768: 1088, 1024: 1568}[level]
+    assert listing()["ss"] == listing()["got"]
+    assert cli(decaps, "--level", 768 if level == 512 else 512).refused(f"of ml-kem-{level}")
+
+
+def test_a_bare_seed_needs_a_level(cli):
+    secret, ciphertext = ML_KEM_768.encaps(ML_KEM_768.key_derive(seed := bytes(range(64)))[0])
+    Path("sk").write_bytes(seed)
+    Path("ct").write_bytes(ciphertext)
+    decaps = DECAPS.replace("-768", "")
+    assert cli(decaps).refused("the bare seed in sk on ml-kem needs --level")
+    assert cli(decaps, "--level", 768).status == 0
+    assert Path("got").read_bytes() == secret
+
+
+def test_run_and_bench_on_every_level(cli):
+    names = ["ml-kem-512", "ml-kem-768", "ml-kem-1024"]
+    for option, due in (("", names), ("--level 768", names[1:2])):
+        ran = cli(f"run ml-kem {option}")
+        titles = [line.split()[0] for line in ran.out.splitlines() if line.startswith("ml-kem")]
+        assert (ran.status, titles) == (0, due)
+    result = json.loads(cli("bench ml-kem --runs 1 --json").out)
+    assert (result["scheme"], list(result["levels"])) == ("ml-kem", names)
+    means = [level["cycles"]["decaps"]["mean"] for level in result["levels"].values()]
+    assert means[0] < means[1] < means[2] == result["cycles"]["decaps"]["mean"]
+    out = cli("bench ml-kem --runs 1 --level 512").out
+    assert f" {means[0]:,.0f} " in out
+    assert "decaps_seed" in out.partition("seed and slot keys")[2]
+
+
 def test_a_secret_key_is_replaced_only_by_force(cli):
     cli(KEYGEN)
     cli(ENCAPS)
@@ -116,7 +156,7 @@ def test_a_secret_key_is_replaced_only_by_force(cli):
     ("key", "cause"),
     [
         (b"\xff" * 1184, "modulus check"),
-        (b"\xff" * 800, "holds 800 bytes, but the public key of ml-kem-768 is 1184"),
+        (b"\xff" * 800, "of ml-kem-512 does, but a public key of ml-kem-768 is 1184 bytes"),
         (b"01" * 592, "holds 592 bytes in hex"),
         (b"", "holds 0 bytes"),
         (b"-----BEGIN PUBLIC KEY-----\n", "PEM"),

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 from random import Random
 
@@ -33,11 +34,16 @@ def write_acvp(cases, algorithm="ML-KEM", scheme="ML-KEM-768"):
     Path("set").mkdir()
     prompt, results = [], []
     for number, (group, asked, answer) in enumerate(cases):
-        prompt.append({"parameterSet": scheme, **group, "tests": [{"tcId": number, **asked}]})
-        results.insert(0, {"tests": [{"tcId": number, **answer}]})
+        tests = [{"tcId": number, **asked}]
+        prompt.append({"tgId": number, "parameterSet": scheme, **group, "tests": tests})
+        results.insert(0, {"tgId": number, "tests": [{"tcId": number, **answer}]})
     for name, groups in (("prompt", prompt), ("expectedResults", results)):
         document = {"algorithm": algorithm, "testGroups": groups}
         Path(f"set/{name}.json").write_text(json.dumps(document))
+
+
+def upper(answer):
+    return {name: v.upper() if isinstance(v, str) else v for name, v in answer.items()}
 
 
 def rsp_text():
@@ -61,8 +67,7 @@ def rsp_text():
 def test_acvp_files_are_joined_however_they_are_named(cli, paths):
     write_acvp(CASES)
     ran = cli(f"kat ml-kem-768 {paths}")
-    assert (ran.status, ran.out.splitlines()[0]) == (0, "5 passed, 0 failed, 2 skipped")
-    assert "1 not run: the key is a seed" in ran.out
+    assert (ran.status, ran.out.splitlines()[0]) == (0, "6 passed, 0 failed, 1 skipped")
     assert "1 not run: for ML-KEM-512" in ran.out
 
 
@@ -97,6 +102,45 @@ def test_answers_are_never_assumed(cli):
     assert cli("kat ml-kem-768 set").refused("no expectedResults.json")
 
 
+@pytest.mark.parametrize("wrapper", [None, {"acvVersion": "1.0"}])
+def test_a_prompt_gets_a_response_in_its_own_wrapper(cli, wrapper):
+    write_acvp(CASES)
+    heading = {"vsId": 7, "algorithm": "ML-KEM", "revision": "FIPS203"}
+    prompt = json.loads(Path("set/prompt.json").read_text()) | heading
+    Path("in").write_text(json.dumps([wrapper, prompt] if wrapper else prompt), "utf-16")
+    ran = cli("kat ml-kem-768 in --respond out")
+    assert ran[:2] == (0, "6 answered, 1 left out\n  1 left out: for ML-KEM-512, not ml-kem-768\n")
+    groups = [{"tgId": n, "tests": [{"tcId": n, **upper(CASES[n][2])}]} for n in range(6)]
+    due = heading | {"testGroups": groups}
+    assert json.loads(Path("out").read_text()) == ([wrapper, due] if wrapper else due)
+
+
+def test_no_response_is_written_in_part(cli):
+    write_acvp([CASES[0], (CASES[1][0], {"ek": BAD_EK, "m": M}, {})])
+    respond = "kat ml-kem-768 set/prompt.json --respond"
+    assert cli(respond, "out").refused("tcId 1: the public key fails")
+    assert cli(respond, "set/prompt.json").refused("named twice")
+    assert cli("kat ml-kem-768 set/expectedResults.json --respond out").refused(
+        "not an ACVP prompt"
+    )
+    ran = cli("kat ml-dsa-44 set/prompt.json --respond out --json")
+    assert (ran.status, json.loads(ran.out)["left_out"]) == (1, 2)
+    assert not Path("out").exists()
+    Path("key").write_text("-----BEGIN PRIVATE KEY-----")
+    assert cli(respond, "key").refused("looks like a secret key")
+
+
+def test_every_set_in_a_wrapper_is_run_at_its_level(cli):
+    sets = [{"acvVersion": "1.0"}]
+    for level in (512, 768, 1024):
+        ek, dk = Reference(f"ml-kem-{level}").keygen(bytes.fromhex(D + Z)).expected.values()
+        test = {"tcId": 1, "d": D, "z": Z, "ek": ek.hex(), "dk": dk.hex()}
+        groups = [{"parameterSet": f"ML-KEM-{level}", "tests": [test]}]
+        sets.append({"algorithm": "ML-KEM", "mode": "keyGen", "testGroups": groups})
+    Path("a.json").write_text(json.dumps(sets))
+    assert cli("kat ml-kem a.json")[:2] == (0, "3 passed, 0 failed, 0 skipped\n")
+
+
 def test_rsp(cli):
     Path("a.rsp").write_text(rsp_text())
     assert cli("kat Kyber768 a.rsp")[:2] == (0, "2 passed, 0 failed, 0 skipped\n")
@@ -116,6 +160,16 @@ def test_rsp_as_other_systems_save_it(tmp_path, encoding, newline):
     path.write_text(rsp_text(), encoding=encoding, newline=newline)
     assert vectors.load([path], "kyber-512") == plain
     assert [case.scheme for case in plain] == ["Kyber768"] * 2
+
+
+def test_rsp_with_wrapped_and_dressed_hex(tmp_path):
+    path = tmp_path / "a.rsp"
+    path.write_text(rsp_text())
+    plain = vectors.load([path], "kyber-512")
+    path.write_text(re.sub(r"\w{75}", "\\g<0>\n  ", rsp_text().replace("pk = ", "pk=0x")))
+    assert vectors.load([path], "kyber-512") == plain
+    path.write_text(rsp_text().partition("\n")[2])
+    assert [case.scheme for case in vectors.load([path], "ml-kem")] == ["ml-kem-768"] * 2
 
 
 def test_cctv(cli):
@@ -145,16 +199,23 @@ def test_ml_dsa_in_acvp(cli):
         (signing | {"deterministic": False, "rnd": "01" * 32}, pure, {"signature": signature}),
         (checking, internal, {"testPassed": False}),
         (checking, pure | {"preHash": "preHash", "hashAlg": "SHA2-256"}, {"testPassed": True}),
-        (signing | {"keyFormat": "seed"}, pure, {"signature": signature}),
+        (
+            signing | {"keyFormat": "seed", "sk": ""},
+            pure | {"seed": "00" * 32},
+            {"signature": signature},
+        ),
     ]
     write_acvp(cases, "ML-DSA", "ML-DSA-44")
     assert cli("kat ml-dsa-44 set").out.splitlines() == [
         "FAIL set/prompt.json, tcId 5: sign: wrong signature",
         "FAIL set/prompt.json, tcId 6: verify: the core accepted an invalid signature",
         "FAIL set/prompt.json, tcId 7: verify: the core refused a valid signature",
-        "5 passed, 3 failed, 1 skipped",
-        "  1 not run: the key is a seed, and the core takes expanded keys",
+        "6 passed, 3 failed, 0 skipped",
     ]
+    assert cli("kat ml-dsa-44 set/prompt.json --respond out").out == "9 answered, 0 left out\n"
+    answers = [group["tests"][0] for group in json.loads(Path("out").read_text())["testGroups"]]
+    due = [{"tcId": number, **upper(case[2])} for number, case in enumerate(cases)]
+    assert [got["tcId"] for got, one in zip(answers, due, strict=True) if got != one] == [5, 6, 7]
 
 
 def test_accumulated_digests(cli):
@@ -185,7 +246,7 @@ def test_dilithium_rsp(cli):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b'{"testGroups": [', "not valid JSON"),
+        (b'{"testGroups": [', "truncated"),
         (b'{"a":' * 100_000, "not valid JSON"),
         (b'{"name": "x"}', "no testGroups"),
         (b'{"testGroups": [{"tests": 3}]}', "list tests"),

@@ -1,6 +1,8 @@
 """PEM and DER keys, against cryptography in both directions."""
 
+import json
 import os
+import re
 from pathlib import Path
 from random import Random
 
@@ -55,12 +57,12 @@ def test_files_are_byte_for_byte_those_of_cryptography(tmp_path, scheme, form):
     key = kind.from_seed_bytes(seed := Random(scheme).randbytes(size))
     bare = key.public_key().public_bytes_raw()
     for name, data, content in (
-        ("public_key", public(key, form), keys.Key(bare)),
-        ("secret_key", private(key, form), keys.Key(seed=seed)),
+        ("public_key", public(key, form), keys.Key(scheme, bare)),
+        ("secret_key", private(key, form), keys.Key(scheme, seed=seed)),
     ):
         assert keys.encode(scheme, name, bare, seed, KeyFormat(form)) == data
         (tmp_path / name).write_bytes(data)
-        assert keys.read(tmp_path / name, scheme, name, len(bare)) == content
+        assert keys.read(tmp_path / name, name, {scheme: len(bare)}) == content
 
 
 @pytest.mark.parametrize(("option", "form"), [("", "pem"), ("--format der", "der")])
@@ -75,7 +77,8 @@ def test_cryptography_signs_with_our_keys(cli, option, form):
 
 
 @pytest.mark.parametrize(
-    "options", ["", pytest.param("--set operations=decaps", marks=pytest.mark.slow)]
+    "options",
+    ["", pytest.param("--set operations=decaps --set seed_keys=no", marks=pytest.mark.slow)],
 )
 def test_we_exchange_with_the_keys_of_cryptography(cli, options):
     key = mlkem.MLKEM768PrivateKey.from_seed_bytes(SEED * 2)
@@ -96,6 +99,9 @@ GOOD = {
     "attributes": pkcs8(tlv(0x80, SEED), extra=tlv(0xA0, tlv(0x30, ALGORITHM, tlv(0x31)))),
     "among text": b"My key\n" + public(KEY) + private(KEY) + b"-- the end\n",
     "from Windows": private(KEY).decode().replace("\n", "\r\n").encode("utf-16"),
+    "out of JSON": json.dumps({"key": private(KEY).decode()}).encode(),
+    "bare seed": SEED,
+    "bare seed in hex": SEED.hex(":").upper().encode(),
 }
 
 
@@ -106,21 +112,37 @@ def test_every_form_of_secret_key_signs_alike(cli, name):
     assert Path("sig").read_bytes() == ML_DSA_44.sign(SK, b"", deterministic=True)
 
 
+def test_a_seed_goes_to_the_core_as_it_is(cli, monkeypatch):
+    monkeypatch.delenv("RINGSMITH_QUIET")
+    Path("sk").write_bytes(GOOD["seed"])
+    assert re.findall(r"(\w+) took [\d,]+ cycles", cli(SIGN).err) == ["sign"]
+    assert cli("keygen ml-dsa-44 --public-key pk --secret-key bare --format raw").status == 0
+    Path("bare").write_bytes(SEED)
+    assert cli(SIGN, "--signature", "bare").refused("looks like a secret key")
+
+
 BAD = {
     "disagree": both(SEED, SK[:-1] + bytes([SK[-1] ^ 1])),
     "seed of 31 bytes": pkcs8(tlv(0x80, SEED[1:])),
     "seed of 0 bytes": both(b"", SK),
-    "wraps 2559 bytes": pkcs8(tlv(4, SK[1:])),
+    "key of 2559 bytes": pkcs8(tlv(4, SK[1:])),
     "seed, expanded or both": pkcs8(SEED),
     "parameters": pkcs8(tlv(0x80, SEED), ALGORITHM + b"\5\0"),
     "key of ml-dsa-65": private(mldsa.MLDSA65PrivateKey.from_seed_bytes(SEED)),
-    "algorithm 1.3.101.112": private(ed25519.Ed25519PrivateKey.from_private_bytes(SEED)),
-    "but holds PUBLIC KEY": public(KEY),
-    "holds ENCRYPTED PRIVATE KEY": private(KEY, "pem", ser.BestAvailableEncryption(b"word")),
-    "holds PRIVATE KEY, PRIVATE KEY": private(KEY) * 2,
-    "no whole block": private(KEY)[:-20],
+    "algorithm 2.16.840.1.101.3.4.3.127": pkcs8(tlv(4, SK), ALGORITHM[:-1] + b"\x7f"),
+    "key of Ed25519": private(ed25519.Ed25519PrivateKey.from_private_bytes(SEED)),
+    "PUBLIC KEY, where a private key is needed": public(KEY),
+    "an encrypted key": private(KEY, "pem", ser.BestAvailableEncryption(b"word")),
+    "several keys": private(KEY) + private(mldsa.MLDSA44PrivateKey.from_seed_bytes(SEED[::-1])),
+    "truncated: its PEM PRIVATE KEY has no END line": private(KEY)[:-20],
     "base64": private(KEY).replace(b"\nM", b"\n*"),
-    "not unencrypted PKCS#8": private(KEY, "der") + b"\0",
+    "1 bytes after the end": private(KEY, "der") + b"\0",
+    "truncated: its DER breaks off after 32 bytes": private(KEY, "der")[:32],
+    "1312 bytes, as a public key of ml-dsa-44 does": PK,
+    "4032 bytes in hex, as a private key of ml-dsa-65 does": b"01" * 4032,
+    "an odd number of hex digits": SEED.hex()[:31].encode() + b"\n",
+    "text that is not hex": b"a pass phrase, 32 letters long.\n",
+    "limit of 64 KiB": private(KEY, "der") + bytes(1 << 16),
 }
 
 
@@ -139,11 +161,11 @@ def test_damaged_der_never_crashes_the_reader(tmp_path):
         for at in range(min(len(der), 72)):
             path.write_bytes(der[:at])
             with pytest.raises(InputError):
-                keys.read(path, "ml-dsa-44", name, size)
+                keys.read(path, name, {"ml-dsa-44": size})
             for byte in (0, 0x80, 0xFF, random.randrange(256)):
                 path.write_bytes(der[:at] + bytes([byte]) + der[at + 1 :])
                 try:
-                    key = keys.read(path, "ml-dsa-44", name, size)
+                    key = keys.read(path, name, {"ml-dsa-44": size})
                 except InputError:
                     continue
                 assert (key.value or key.seed) in path.read_bytes()

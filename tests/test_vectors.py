@@ -27,17 +27,23 @@ def kat(cli, scheme, *paths):
         *(pytest.param(scheme, "compact", marks=slow) for scheme in ML_DSA),
     ],
 )
-def test_every_acvp_case_with_an_expanded_key(cli, scheme, profile):
+def test_every_acvp_case(cli, scheme, profile):
     prompts = sorted(VECTORS.glob(f"acvp/{scheme[:6]}-*/prompt.json"))
     groups = [group for path in prompts for group in json.loads(path.read_text())["testGroups"]]
-    due = sum(
-        len(group["tests"])
-        for group in groups
-        if group["parameterSet"] == scheme and group.get("keyFormat") != "seed"
-    )
+    due = sum(len(group["tests"]) for group in groups if group["parameterSet"] == scheme)
     result = kat(cli, f"{scheme} --profile {profile}", *prompts)
     assert result["passed"] == due
     assert result["skipped"] == sum(len(group["tests"]) for group in groups) - due
+
+
+@pytest.mark.parametrize("scheme", ["ML-KEM", pytest.param("ML-DSA", marks=slow)])
+def test_the_responses_of_the_all_level_cores_are_those_of_nist(cli, scheme):
+    prompts = sorted(VECTORS.glob(f"acvp/{scheme}-*/prompt.json"))
+    assert prompts
+    for prompt in prompts:
+        assert kat(cli, scheme, prompt, "--respond", "response.json")["left_out"] == 0
+        expected = json.loads(prompt.with_name("expectedResults.json").read_text())
+        assert json.loads(Path("response.json").read_text()) == expected
 
 
 @pytest.mark.parametrize("level", LEVELS)

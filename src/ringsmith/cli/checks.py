@@ -1,8 +1,9 @@
 """Commands that check and time a core: run, kat and bench."""
 
+import json
 import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from random import Random, SystemRandom
@@ -13,9 +14,10 @@ import typer
 from ringsmith.cli import common
 from ringsmith.design import Design
 from ringsmith.errors import InputError
-from ringsmith.formats import cctv, vectors
-from ringsmith.measure import bench, published, timeline
+from ringsmith.formats import cctv, files, keys, vectors
+from ringsmith.measure import acvp_response, bench, published, timeline
 from ringsmith.measure import kat as known_answers
+from ringsmith.measure.trial import Trial
 from ringsmith.sim.model import Settings
 
 Vcd = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a waveform.")]
@@ -31,21 +33,32 @@ def run(
     stall: common.Stall = 0.0,
     seed: Annotated[int | None, typer.Option(help="Fix the inputs, else random.")] = None,
     vcd: Vcd = None,
+    level: common.Level = None,
 ) -> None:
     """Run every operation on the RTL and check it against an independent implementation."""
-    design = common.compile_design(scheme, profile, options)
+    levels = common.levels(common.compile_design(scheme, profile, options, level))
+    if vcd and len(levels) > 1:
+        raise InputError("a waveform shows one level; give --level with --vcd")
     random = SystemRandom() if seed is None else Random(seed)
-    trials = bench.run_trials(design, Settings(stall, seed or 0, vcd), 1, random)
+    agreed: list[bool] = []
+    for design in levels.values():
+        trials = bench.run_trials(design, Settings(stall, seed or 0, vcd), 1, random)
+        if agreed:
+            print()
+        agreed.append(all(trial.agrees for trial in trials))
+        _print_trials(design, trials)
+        if agreed[-1] and not stall:
+            _print_published(design, {trial.method: trial.cycles for trial in trials})
+    if not all(agreed):
+        raise typer.Exit(1)
+
+
+def _print_trials(design: Design, trials: Sequence[Trial]) -> None:
     common.print_title(design)
     rows = [[t.method, t.cycles, "ok" if t.agrees else "MISMATCH"] for t in trials]
     common.print_table([["operation", "cycles", f"against {bench.reference_name(design)}"], *rows])
-    for trial in trials:
-        if trial.attempts:
-            print(f"\nSigning attempts: {trial.attempts}. The number varies; bench gives the mean.")
-    if not all(trial.agrees for trial in trials):
-        raise typer.Exit(1)
-    if not stall:
-        _print_published(design, {trial.method: trial.cycles for trial in trials})
+    if attempts := ", ".join(str(trial.attempts) for trial in trials if trial.attempts):
+        print(f"\nSigning attempts: {attempts}. The number varies; bench gives the mean.")
 
 
 def kat(
@@ -54,10 +67,17 @@ def kat(
     profile: common.Profile = None,
     options: common.Set = None,
     stall: common.Stall = 0.0,
+    respond: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Answer one ACVP prompt: write the response here."),
+    ] = None,
     as_json: common.Json = False,
 ) -> None:
-    """Run known-answer tests: ACVP JSON, NIST .rsp or CCTV files."""
+    """Run known-answer tests: ACVP JSON, NIST .rsp or CCTV files. Or answer an ACVP prompt."""
     design = common.compile_design(scheme, profile, options)
+    if respond:
+        _respond(design, paths, respond, Settings(stall), as_json)
+        return
     tally = known_answers.run(design, vectors.load(paths, design.config.scheme), Settings(stall))
     counts = {"passed": tally.passed, "failed": len(tally.failures), "skipped": tally.skips.total()}
     if as_json:
@@ -71,6 +91,30 @@ def kat(
     if not tally.passed and not tally.failures:
         print(f"ringsmith: error: no case was run for {design.config.scheme}", file=sys.stderr)
     if tally.failures or not tally.passed:
+        raise typer.Exit(1)
+
+
+def _respond(
+    design: Design, paths: Sequence[Path], target: Path, settings: Settings, as_json: bool
+) -> None:
+    if len(paths) != 1:
+        raise InputError(f"--respond answers one prompt file, but {len(paths)} are named")
+    files.check_outputs([output := files.Output(target)], paths)
+    if keys.holds_secret_key(target, ()):
+        raise InputError(f"{target} looks like a secret key; name another file")
+    response = acvp_response.respond(design, vectors.load_prompt(paths[0]), paths[0], settings)
+    if response.answered:
+        files.write_all([(output, json.dumps(response.content, indent=2).encode() + b"\n")])
+    left_out = response.left_out.total()
+    if as_json:
+        counts = {"answered": response.answered, "left_out": left_out}
+        common.print_json(design, {**counts, "reasons": response.left_out})
+    else:
+        print(f"{response.answered} answered, {left_out} left out")
+        for reason, count in response.left_out.items():
+            print(f"  {count} left out: {reason}")
+    if not response.answered:
+        print(f"ringsmith: error: no case was answered; {target} is not written", file=sys.stderr)
         raise typer.Exit(1)
 
 
@@ -89,30 +133,38 @@ def bench_(
     seed: Annotated[int, typer.Option(help="Of the inputs.")] = 0,
     draw: Annotated[bool, typer.Option("--timeline", help="Show when each unit is busy.")] = False,
     vcd: Vcd = None,
+    level: common.Level = None,
     as_json: common.Json = False,
 ) -> None:
     """Count the cycles of every operation, on seeded inputs and without stalls."""
-    design = common.compile_design(scheme, profile, options)
-    settings = Settings(0.0, seed, vcd)
-    if messages is None:
-        runs = runs or (1 if vcd else bench.default_runs(design))
-        trials = bench.run_trials(design, settings, runs, Random(seed))
-    elif runs:
+    whole = common.compile_design(scheme, profile, options, level)
+    *lower, design = common.levels(whole).values()
+    if messages and runs:
         raise InputError("give --runs or --messages, not both")
-    else:
-        texts = cctv.read_messages(messages)
-        runs, trials = len(texts), bench.run_messages(design, settings, texts)
+    texts = cctv.read_messages(messages) if messages else []
+    runs = len(texts) or runs or (1 if vcd else bench.default_runs(design))
+
+    def measure(one: Design, waveform: Path | None = None) -> list[Trial]:
+        settings = Settings(0.0, seed, waveform)
+        if texts:
+            return bench.run_messages(one, settings, texts)
+        return bench.run_trials(one, settings, runs, Random(seed))
+
+    trials = measure(design, vcd)
     summary = bench.summarize(design, trials)
     traced = {t.method: t for t in reversed(trials) if draw and t.activity}
     drawn = [traced[method] for method in summary["cycles"] if method in traced]
     if as_json:
+        if lower:
+            others = {one.config.scheme: bench.summarize(one, measure(one)) for one in lower}
+            summary["levels"] = {**others, design.config.scheme: dict(summary)}
         summary["published"] = [asdict(other) for other in published.comparable(design.config)]
         if draw:
             summary["timeline"] = {
                 t.method: {unit: timeline.spans(busy) for unit, busy in t.activity.items()}
                 for t in drawn
             }
-        common.print_json(design, {"runs": runs, "seed": seed, **summary})
+        common.print_json(whole, {"runs": runs, "seed": seed, **summary})
         return
     common.print_title(design)
     rows = [
@@ -122,6 +174,10 @@ def bench_(
     common.print_table(
         [[f"cycles, {runs} runs", "mean", "min", "max", "command to command"], *rows]
     )
+    if other_keys := summary.get("other_keys"):
+        print()
+        rows = [[command, *row.values()] for command, row in other_keys.items()]
+        common.print_table([["cycles, seed and slot keys", "mean", "min", "max"], *rows])
     if attempts := summary.get("attempts"):
         print("\nSigning attempts: mean {mean}, min {min}, max {max}".format_map(attempts))
     _print_published(
@@ -136,6 +192,7 @@ def _print_published(design: Design, cycles: Mapping[str, int]) -> None:
     others = published.comparable(design.config)
     if not others:
         return
+    cycles = {name: count for name, count in cycles.items() if name in design.config.operations}
     rows: list[list[object]] = [["cycles", *cycles], ["this core, measured", *cycles.values()]]
     for other in others:
         name = f"{other.source}, {other.design}, published"

@@ -19,12 +19,24 @@ Set = Annotated[
 Profile = Annotated[str | None, typer.Option(metavar="NAME", help="Short for --set profile=NAME.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Stall = Annotated[float, typer.Option(help="Share of cycles in which each stream stalls.")]
+Level = Annotated[
+    str | None, typer.Option(metavar="N", help="Of ml-kem or ml-dsa, such as 768 or 65.")
+]
 
 
-def compile_design(scheme: str, profile: str | None, assignments: list[str] | None) -> Design:
+def compile_design(
+    scheme: str, profile: str | None, assignments: list[str] | None, level: str | None = None
+) -> Design:
     shorthand = [] if profile is None else [f"profile={profile}"]
     options = parse_options([*shorthand, *(assignments or [])])
-    return catalog.compile_design(catalog.configure(scheme, **options))
+    design = catalog.compile_design(catalog.configure(scheme, **options))
+    return design if level is None else design.at(level)
+
+
+def levels(design: Design) -> Mapping[str, Design]:
+    """Return the levels to choose from: just the one, if ``--level`` has chosen."""
+    scheme = design.config.scheme
+    return {scheme: design} if scheme in design.levels else design.levels
 
 
 def print_title(design: Design) -> None:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+import ringsmith
 from ringsmith import catalog, progress
 from ringsmith.cli import common
 from ringsmith.design import Design
@@ -38,14 +39,16 @@ def keygen(
     secret_key: Out,
     form: KeyForm = None,
     force: Force = False,
+    level: common.Level = None,
     profile: common.Profile = None,
     options: common.Set = None,
 ) -> None:
     """Make a key pair on the simulated core."""
-    design = common.compile_design(scheme, profile, options)
+    design = common.compile_design(scheme, profile, options, level)
+    design = _only_level(design, "keygen")
     seed = os.urandom(framing.request_sizes(design, "keygen")["randomness"])
     scheme, form = design.config.scheme, keys.choose_format(design.config.scheme, form)
-    plan = _plan(design, {"secret_key": secret_key, "public_key": public_key}, [], force)
+    plan = _plan(design, {"secret_key": secret_key, "public_key": public_key}, [], force, "keygen")
     pair = _run(design, "keygen", randomness=seed)
     files.write_all([(plan[n], keys.encode(scheme, n, getattr(pair, n), seed, form)) for n in plan])
 
@@ -57,13 +60,16 @@ def encaps(
     shared_secret: Out,
     form: Form = Format.RAW,
     force: Force = False,
+    level: common.Level = None,
     profile: common.Profile = None,
     options: common.Set = None,
 ) -> None:
     """Make a shared secret and its ciphertext on the simulated core."""
-    design = common.compile_design(scheme, profile, options)
+    design = common.compile_design(scheme, profile, options, level)
     outputs = {"shared_secret": shared_secret, "ciphertext": ciphertext}
-    _operate(design, "encaps", {"public_key": public_key}, outputs, form, force)
+    plan = _plan(design, outputs, [public_key], force, "encaps")
+    design, key = _read_key(design, "encaps", "public_key", public_key)
+    _write(plan, _run(design, "encaps", public_key=key), form)
 
 
 def decaps(
@@ -73,13 +79,19 @@ def decaps(
     shared_secret: Out,
     form: Form = Format.RAW,
     force: Force = False,
+    level: common.Level = None,
     profile: common.Profile = None,
     options: common.Set = None,
 ) -> None:
     """Recover a shared secret on the simulated core."""
-    design = common.compile_design(scheme, profile, options)
-    inputs = {"secret_key": secret_key, "ciphertext": ciphertext}
-    _operate(design, "decaps", inputs, {"shared_secret": shared_secret}, form, force)
+    design = common.compile_design(scheme, profile, options, level)
+    plan = _plan(
+        design, {"shared_secret": shared_secret}, [secret_key, ciphertext], force, "decaps"
+    )
+    design, key = _read_key(design, "decaps", "secret_key", secret_key)
+    size = framing.request_sizes(design, "decaps")["ciphertext"]
+    value = values.read(ciphertext, size, f"the ciphertext of {design.config.scheme}")
+    _write(plan, _run(design, "decaps", secret_key=key, ciphertext=value), form)
 
 
 def sign(
@@ -94,17 +106,17 @@ def sign(
     ] = False,
     form: Form = Format.RAW,
     force: Force = False,
+    level: common.Level = None,
     profile: common.Profile = None,
     options: common.Set = None,
 ) -> None:
     """Sign a file on the simulated core."""
-    design = common.compile_design(scheme, profile, options)
-    framing.find_command(design, "sign")
-    plan = _plan(design, {"signature": signature}, [secret_key, message], force)
+    design = common.compile_design(scheme, profile, options, level)
+    plan = _plan(design, {"signature": signature}, [secret_key, message], force, "sign")
     with files.open_binary(message) as file:
         how = {"context": os.fsencode(context), "prehash": prehash, "deterministic": deterministic}
-        inputs = _read(design, "sign", {"secret_key": secret_key})
-        _write(plan, _run(design, "sign", message=file, **inputs, **how), form)
+        design, key = _read_key(design, "sign", "secret_key", secret_key)
+        _write(plan, _run(design, "sign", secret_key=key, message=file, **how), form)
 
 
 def verify(
@@ -114,36 +126,24 @@ def verify(
     signature: In,
     context: Context = "",
     prehash: Prehash = None,
+    level: common.Level = None,
     profile: common.Profile = None,
     options: common.Set = None,
 ) -> None:
     """Check a file's signature on the simulated core; the exit status is 1 if it is invalid."""
-    design = common.compile_design(scheme, profile, options)
-    inputs = _read(design, "verify", {"public_key": public_key})
+    design = common.compile_design(scheme, profile, options, level)
+    design, key = _read_key(design, "verify", "public_key", public_key)
     data = files.read_bytes(signature, values.LIMIT)
     size = framing.request_sizes(design, "verify")["signature"]
-    inputs["signature"] = values.decode(data, size) or data
+    value = values.decode(data, size) or data
     with files.open_binary(message) as file:
         how = {"context": os.fsencode(context), "prehash": prehash}
-        check = _run(design, "verify", message=file, **inputs, **how)
-    if len(inputs["signature"]) != size:
+        check = _run(design, "verify", public_key=key, message=file, signature=value, **how)
+    if len(value) != size:
         progress.say(str(values.wrong_size(signature, data, size, "a signature")))
     print("valid" if check else "invalid")
     if not check:
         raise typer.Exit(1)
-
-
-def _operate(
-    design: Design,
-    method: str,
-    inputs: Mapping[str, Path],
-    outputs: Mapping[str, Path],
-    form: Format,
-    force: bool,
-) -> None:
-    framing.find_command(design, method)
-    plan = _plan(design, outputs, list(inputs.values()), force)
-    _write(plan, _run(design, method, **_read(design, method, inputs)), form)
 
 
 def _run(design: Design, method: str, **arguments: object) -> Any:
@@ -153,45 +153,54 @@ def _run(design: Design, method: str, **arguments: object) -> Any:
     return result
 
 
-def _read(design: Design, method: str, inputs: Mapping[str, Path]) -> dict[str, bytes]:
-    scheme, sizes, found = design.config.scheme, framing.request_sizes(design, method), {}
-    for name, path in inputs.items():
-        if name.endswith("_key"):
-            found[name] = _expanded(design, keys.read(path, scheme, name, sizes[name]), path)
-        else:
-            found[name] = values.read(path, sizes[name], f"the {name} of {scheme}")
-    return found
+def _only_level(design: Design, what: str) -> Design:
+    first, *others = (levels := common.levels(design)).values()
+    if others:
+        numbers = ", ".join(name.rpartition("-")[2] for name in levels)
+        raise InputError(f"{what} on {design.config.scheme} needs --level, one of {numbers}")
+    return first
 
 
-def _expanded(design: Design, key: keys.Key, path: Path) -> bytes:
-    """Cores take expanded keys, so a seed first goes through keygen, on another core if need be."""
+def _read_key(design: Design, method: str, name: str, path: Path) -> tuple[Design, object]:
+    """Return the core at the level of the key in a file, and that key as the core takes it."""
+    levels = common.levels(design)
+    sizes = {scheme: framing.request_sizes(one, method)[name] for scheme, one in levels.items()}
+    key = keys.read(path, name, sizes)
+    design = levels[key.scheme] if key.scheme else _only_level(design, f"the bare seed in {path}")
     if key.seed is None:
-        assert key.value is not None, "a key file holds a key or a seed"
-        return key.value
+        return design, key.value
+    if key.value is not None and key.value != _expand(design, key.seed):
+        raise InvalidKeyError(f"{path} holds a seed and an expanded key that disagree")
+    seed = ringsmith.Seed(key.seed)
+    if framing.command_name(method, {name: seed}) in design.commands:
+        return design, seed
+    return design, key.value or _expand(design, key.seed)
+
+
+def _expand(design: Design, seed: bytes) -> bytes:
+    """Run a seed through keygen, on another core if this one has none."""
     if "keygen" not in design.commands:
         config = design.config
         design = catalog.compile_design(catalog.configure(config.scheme, **config.options))
-    if len(key.seed) != (size := framing.request_sizes(design, "keygen")["randomness"]):
-        raise InvalidKeyError(f"{path} holds a seed of {len(key.seed)} bytes, where {size} are due")
-    secret_key: bytes = _run(design, "keygen", randomness=key.seed).secret_key
-    if key.value not in (None, secret_key):
-        raise InvalidKeyError(f"{path} holds a seed and an expanded key that disagree")
-    return secret_key
+    return bytes(_run(design, "keygen", randomness=seed).secret_key)
 
 
 def _plan(
-    design: Design, outputs: Mapping[str, Path], inputs: Sequence[Path], force: bool
+    design: Design, outputs: Mapping[str, Path], inputs: Sequence[Path], force: bool, method: str
 ) -> dict[str, files.Output]:
     """Refuse bad outputs before the slow work. Two swapped arguments must not cost a key."""
+    levels = design.levels.values()
+    framing.find_command(next(iter(levels)), method)
     plan = {
         name: files.Output(path, secret="secret" in name, replace=force or name != "secret_key")
         for name, path in outputs.items()
     }
     files.check_outputs(list(plan.values()), inputs)
-    fields = (f for c in design.commands.values() for f in (*c.request, *c.response))
-    size = max((field.size for field in fields if field.name == "secret_key"), default=-1)
+    commands = (command for level in levels for command in level.commands.values())
+    sizes = [f.size for c in commands for f in (*c.request, *c.response) if f.name == "secret_key"]
+    sizes.append(keys.seed_size(design.config.scheme) or -1)
     for path in outputs.values():
-        if not force and keys.holds_secret_key(path, size):
+        if not force and keys.holds_secret_key(path, sizes):
             raise InputError(f"{path} looks like a secret key; pass --force to replace it")
     return plan
 

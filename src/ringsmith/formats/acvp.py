@@ -1,42 +1,53 @@
-"""NIST's ACVP JSON: a prompt joined with its expected results on ``tcId``."""
+"""NIST's ACVP JSON: the questions in a prompt, and their expected results, joined on ``tcId``."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import ringsmith
 from ringsmith.errors import InputError
-from ringsmith.formats.cases import (
-    Case,
-    Record,
-    Step,
-    decaps_step,
-    encaps_step,
-    keygen_step,
-    sign_step,
-    verify_step,
-)
+from ringsmith.formats.cases import Case, Record, Step
 
 Document = Mapping[str, Any]
 
+KEY_TAKEN = "key_taken"  # the answer to a key check, which is no attribute of a result
+IDENTITY = ("vsId", "algorithm", "mode", "revision")
+
+_MOST_SETS = 1000
 _KEY_CHECKS = {
     "encapsulationKeyCheck": ("encaps", "public_key", "ek"),
     "decapsulationKeyCheck": ("decaps", "secret_key", "dk"),
 }
 
 
-def parse(document: Any, path: Path) -> Document | None:
-    """Return the vector set in a JSON value, or None if it is JSON of another kind."""
-    if isinstance(document, list) and document:  # the protocol puts a version record first
-        document = document[-1]
-    if not isinstance(document, dict) or "testGroups" not in document:
-        return None
-    groups = document["testGroups"]
-    if not _is_table(groups) or not all(_is_table(group.get("tests")) for group in groups):
-        raise InputError(f"{path}: testGroups must list groups that each list tests")
-    ids = [test.get("tcId") for group in groups for test in group["tests"]]
-    if not all(isinstance(id_, int) for id_ in ids) or len(set(ids)) != len(ids):
-        raise InputError(f"{path}: every test needs a whole number of its own as tcId")
-    return document
+@dataclass(frozen=True)
+class Question:
+    """A test, as a case that expects nothing yet."""
+
+    case: Case
+    group: Document
+    test: Document
+    answers: Mapping[str, str] = field(default_factory=dict)  # ACVP's name -> the result's
+
+
+def is_vector_set(value: object) -> bool:
+    return isinstance(value, dict) and "testGroups" in value
+
+
+def parse(content: Any, path: Path) -> list[Document]:
+    """Return the vector sets in a JSON value: itself, or those in the protocol's array wrapper."""
+    documents = list(filter(is_vector_set, content if isinstance(content, list) else [content]))
+    if len(documents) > _MOST_SETS:
+        raise InputError(f"{path} holds more than the limit of {_MOST_SETS} vector sets")
+    for document in documents:
+        groups = document["testGroups"]
+        if not _is_table(groups) or not all(_is_table(group.get("tests")) for group in groups):
+            raise InputError(f"{path}: testGroups must list groups that each list tests")
+        ids = [test.get("tcId") for group in groups for test in group["tests"]]
+        if not all(isinstance(id_, int) for id_ in ids) or len(set(ids)) != len(ids):
+            raise InputError(f"{path}: every test needs a whole number of its own as tcId")
+    return documents
 
 
 def _is_table(value: object) -> bool:
@@ -49,53 +60,80 @@ def is_prompt(document: Document) -> bool:
 
 
 def belong_together(prompt: Document, results: Document) -> bool:
-    names = ("vsId", "algorithm", "mode", "revision")
-    return all(results.get(name, prompt.get(name)) == prompt.get(name) for name in names)
+    return all(results.get(name, prompt.get(name)) == prompt.get(name) for name in IDENTITY)
+
+
+def questions(prompt: Document, file: str) -> Iterator[Question]:
+    algorithm = str(prompt.get("algorithm"))[:40]
+    ask = {"ML-KEM": _ask_kem, "ML-DSA": _ask_dsa}.get(algorithm)
+    for group in prompt["testGroups"]:
+        scheme = str(group.get("parameterSet", algorithm))[:40]
+        function = str(group.get("function", prompt.get("mode")))
+        for test in group["tests"]:
+            name = f"{file}, tcId {test['tcId']}"
+            if ask is None:
+                case = Case(name, scheme, skip=f"no core reads {algorithm} cases")
+                yield Question(case, group, test)
+            else:
+                step, answers = ask(function, Record(name, {**group, **test}))
+                yield Question(Case(name, scheme, (step,)), group, test, answers)
 
 
 def read(prompt: Document, results: Document | None, file: str) -> Iterator[Case]:
     """Without ``results`` the prompt must hold the answers too, as an internal projection does."""
-    answers = {t["tcId"]: t for g in (results or prompt)["testGroups"] for t in g["tests"]}
-    hint = "" if results else " (no expectedResults.json goes with it)"
-    step = {"ML-KEM": _kem_step, "ML-DSA": _dsa_step}.get(str(prompt.get("algorithm")))
-    for group in prompt["testGroups"]:
-        scheme = str(group.get("parameterSet", prompt.get("algorithm")))
-        function = str(group.get("function", prompt.get("mode")))
-        for test in group["tests"]:
-            name = f"{file}, tcId {test['tcId']}"
-            record = Record(name + hint, {**group, **test, **answers.get(test["tcId"], {})})
-            if step is None:
-                yield Case(name, scheme, skip=f"no core reads {prompt.get('algorithm')} cases")
-            elif group.get("keyFormat") == "seed":
-                yield Case(name, scheme, skip="the key is a seed, and the core takes expanded keys")
-            else:
-                yield Case(name, scheme, (step(function, record),))
+    tests = {t["tcId"]: t for g in (results or prompt)["testGroups"] for t in g["tests"]}
+    hint = "" if results else " (no expectedResults.json goes with it; --respond answers a prompt)"
+    for question in questions(prompt, file):
+        case = question.case
+        record = Record(case.name + hint, question.test | tests.get(question.test["tcId"], {}))
+        expected = {
+            ours: record.flag(name) if name == "testPassed" else record[name]
+            for name, ours in question.answers.items()
+        }
+        refused = not expected.pop(KEY_TAKEN, True)
+        steps = (replace(step, expected=expected, refused=refused) for step in case.steps)
+        yield replace(case, steps=tuple(steps))
 
 
-def _kem_step(function: str, case: Record) -> Step:
+def _seeded(case: Record) -> bool:
+    form = case.values.get("keyFormat", "expanded")
+    if form not in ("seed", "expanded"):
+        raise InputError(f"{case.place}: keyFormat must be seed or expanded")
+    return form == "seed"
+
+
+def _ask_kem(function: str, case: Record) -> tuple[Step, dict[str, str]]:
     if function == "keyGen":
-        return keygen_step(case["d"] + case["z"], case["ek"], case["dk"])
+        step = Step("keygen", {"randomness": case["d"] + case["z"]})
+        return step, {"ek": "public_key", "dk": "secret_key"}
     if function == "encapsulation":
-        return encaps_step(case["ek"], case["m"], case["c"], case["k"])
+        step = Step("encaps", {"public_key": case["ek"], "randomness": case["m"]})
+        return step, {"c": "ciphertext", "k": "shared_secret"}
     if function == "decapsulation":
-        return decaps_step(case["dk"], case["c"], case["k"])
+        key = ringsmith.Seed(case["d"] + case["z"]) if _seeded(case) else case["dk"]
+        return Step("decaps", {"secret_key": key, "ciphertext": case["c"]}), {"k": "shared_secret"}
     if function not in _KEY_CHECKS:
         raise InputError(f"{case.place}: unknown function {function[:40]!r}")
-    method, field, name = _KEY_CHECKS[function]
-    return Step(method, {field: case[name]}, refused=not case.flag("testPassed"))
+    method, ours, name = _KEY_CHECKS[function]
+    return Step(method, {ours: case[name]}), {"testPassed": KEY_TAKEN}
 
 
-def _dsa_step(mode: str, case: Record) -> Step:
+def _ask_dsa(mode: str, case: Record) -> tuple[Step, dict[str, str]]:
     if mode == "keyGen":
-        return keygen_step(case["seed"], case["pk"], case["sk"])
+        return Step("keygen", {"randomness": case["seed"]}), {
+            "pk": "public_key",
+            "sk": "secret_key",
+        }
     if mode not in ("sigGen", "sigVer"):
         raise InputError(f"{case.place}: unknown mode {mode[:40]!r}")
-    message, how = _message(case)
+    message, inputs = _message(case)
+    inputs["message"] = message
     if mode == "sigVer":
-        signature = case.maybe_empty("signature")
-        return verify_step(case["pk"], message, signature, case.flag("testPassed"), **how)
-    rnd = bytes(32) if case.flag("deterministic") else case["rnd"]
-    return sign_step(case["sk"], message, case["signature"], randomness=rnd, **how)
+        inputs |= {"public_key": case["pk"], "signature": case.maybe_empty("signature")}
+        return Step("verify", inputs), {"testPassed": "valid"}
+    inputs["secret_key"] = ringsmith.Seed(case["seed"]) if _seeded(case) else case["sk"]
+    inputs["randomness"] = bytes(32) if case.flag("deterministic") else case["rnd"]
+    return Step("sign", inputs), {"signature": "signature"}
 
 
 def _message(case: Record) -> tuple[bytes, dict[str, Any]]:

@@ -44,14 +44,18 @@ def read_bytes(path: Path, limit: int) -> bytes:
 def decode_text(data: bytes) -> str:
     """Return text as editors and shells save it, PowerShell's UTF-16 included."""
     wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    # Files that were joined have a byte-order mark each.
+    text = data.decode("utf-16" if wide else "utf-8", errors="replace").replace("\ufeff", "")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse_json(text: str, path: Path) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid JSON: {error}") from None
+        unclosed = text.count("{") + text.count("[") > text.count("}") + text.count("]")
+        fault = "truncated, or not valid JSON" if unclosed else "not valid JSON"
+        raise InputError(f"{path} is {fault}: {error}") from None
 
 
 def same_file(one: Path, other: Path) -> bool:

@@ -14,6 +14,8 @@ from ringsmith.formats.cases import (
     verify_step,
 )
 from ringsmith.formats.drbg import SEED_BYTES, Drbg
+from ringsmith.formats.keys import SIZES
+from ringsmith.formats.values import from_hex
 from ringsmith.options import fold
 
 # Start of a scheme's name -> the calls that its reference code makes to the random source, in
@@ -22,7 +24,7 @@ _DRAWS = {"kyber": ((32, 32), (32,)), "mlkem": ((64,), (32,)), "dilithium": ((32
 
 
 def recognizes(text: str) -> bool:
-    return re.search(r"^\s*count\s*=", text, re.MULTILINE | re.IGNORECASE) is not None
+    return re.search(r"^[ \t]*count\s*=", text, re.MULTILINE | re.IGNORECASE) is not None
 
 
 def read(text: str, file: str, assumed_scheme: str) -> Iterator[Case]:
@@ -50,13 +52,22 @@ def read(text: str, file: str, assumed_scheme: str) -> Iterator[Case]:
         else:
             steps.append(encaps_step(public_key, for_encaps, record["ct"], record["ss"]))
             steps.append(decaps_step(secret_key, record["ct"], record["ss"]))
-        yield Case(record.place, scheme, tuple(steps))
+        yield Case(record.place, _level(scheme, public_key), tuple(steps))
+
+
+def _level(scheme: str, public_key: bytes) -> str:
+    """Where only the family is named, the key's size tells the level."""
+    fitting = (name for name, sizes in SIZES.items() if sizes["public_key"] == len(public_key))
+    return next((name for name in fitting if fold(name.rpartition("-")[0]) == fold(scheme)), scheme)
 
 
 def _records(text: str, file: str) -> list[Record]:
-    records: list[dict[str, str]] = []
+    records: list[dict[str, list[str]]] = []
     for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
         if not line or line.startswith(("#", "[")):
+            continue
+        if records and len(records[-1]) > 1 and "=" not in line and from_hex(line * 2):
+            records[-1][next(reversed(records[-1]))].append(line)  # a value that was wrapped
             continue
         name, equals, value = (part.strip().lower() for part in line.partition("="))
         if name == "count":
@@ -65,5 +76,6 @@ def _records(text: str, file: str) -> list[Record]:
             raise InputError(f"{file}, line {number}: expected 'name = value' after a count")
         if name in records[-1]:
             raise InputError(f"{file}, line {number}: a second {name[:20]} for one count")
-        records[-1][name] = value
-    return [Record(f"{file}, count {values['count'][:20]}", values) for values in records]
+        records[-1][name] = [value]
+    joined = ({name: "".join(parts) for name, parts in record.items()} for record in records)
+    return [Record(f"{file}, count {values['count'][:20]}", values) for values in joined]

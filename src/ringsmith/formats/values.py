@@ -20,25 +20,39 @@ def encode(value: bytes, form: Format) -> bytes:
 
 
 def from_hex(text: str) -> bytes | None:
-    """Return the bytes of hex digits, which may have 0x in front and spaces or colons between."""
-    digits = re.sub(r"[\s:]", "", text).lower().removeprefix("0x")
-    return bytes.fromhex(digits) if re.fullmatch(r"(?:[0-9a-f]{2})+", digits) else None
+    """Return the bytes of hex digits, as dumps, shells and array literals dress them."""
+    if not text.isalnum() or "x" in text or "X" in text:  # vector files hold megabytes, undressed
+        text = re.sub(r"0[xX]|\\x|[\s:,-]+", "", text).strip("\"'{}[];")
+    try:
+        return bytes.fromhex(text) or None
+    except ValueError:
+        return None
+
+
+def _is_text(data: bytes) -> bool:
+    """No real key or seed is all printable, but a test pattern may repeat one byte."""
+    return len(set(data)) > 1 and re.fullmatch(r"[ -~\t\r\n]+", files.decode_text(data)) is not None
 
 
 def decode(data: bytes, size: int) -> bytes | None:
-    """Return a value of a known size, which tells raw from hex."""
-    decoded = from_hex(files.decode_text(data))
-    # Half a value in hex is as long as a whole one raw. No real value is all hex digits, but a
-    # test pattern may repeat one byte.
-    if len(data) == size and (decoded is None or len(set(data)) == 1):
+    """Return a value of a known size. Hex that is cut short must not pass for a raw value."""
+    if len(data) == size and not _is_text(data):
         return data
+    decoded = from_hex(files.decode_text(data))
     return decoded if decoded is not None and len(decoded) == size else None
 
 
+def describe(data: bytes) -> str:
+    text = files.decode_text(data)
+    if decoded := from_hex(text):
+        return f"{len(decoded)} bytes in hex"
+    if not _is_text(data):
+        return f"{len(data)} bytes"
+    return "an odd number of hex digits" if from_hex(text + "0") else "text that is not hex"
+
+
 def wrong_size(path: Path, data: bytes, size: int, what: str) -> InputError:
-    decoded = from_hex(files.decode_text(data))
-    found = f"{len(data)} bytes" if decoded is None else f"{len(decoded)} bytes in hex"
-    return InputError(f"{path} holds {found}, but {what} is {size} bytes, raw or in hex")
+    return InputError(f"{path} holds {describe(data)}, but {what} is {size} bytes, raw or in hex")
 
 
 def read(path: Path, size: int, what: str) -> bytes:

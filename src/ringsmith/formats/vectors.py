@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from ringsmith.errors import InputError
 from ringsmith.formats import acvp, cctv, files, rsp
@@ -15,7 +16,7 @@ _IN_FOLDERS = re.compile(r".*\.(rsp|json)|ML-KEM.*\.txt", re.IGNORECASE)
 
 def load(paths: Sequence[Path], assumed_scheme: str) -> list[Case]:
     cases: list[Case] = []
-    documents: dict[Path, acvp.Document] = {}
+    documents: list[tuple[Path, acvp.Document]] = []
     for path in _expand(paths):
         text = _text(path)
         if not text.strip():
@@ -24,8 +25,8 @@ def load(paths: Sequence[Path], assumed_scheme: str) -> list[Case]:
             content = files.parse_json(text, path)
             if isinstance(content, dict) and "keygen_sign" in content:
                 cases += cctv.read_accumulated(content["keygen_sign"], str(path))
-            elif document := acvp.parse(content, path):
-                documents[path] = document
+            elif found := acvp.parse(content, path):
+                documents += [(path, document) for document in found]
             elif path in paths:
                 raise InputError(f"{path} has no testGroups, so it is not an ACVP vector set")
         elif rsp.recognizes(text):
@@ -35,10 +36,17 @@ def load(paths: Sequence[Path], assumed_scheme: str) -> list[Case]:
     return cases + list(_join(documents))
 
 
+def load_prompt(path: Path) -> Any:
+    """Return the JSON of an ACVP prompt file, with its wrapper if it has one."""
+    content = files.parse_json(_text(path), path)
+    documents = acvp.parse(content, path)
+    if not documents or not all(map(acvp.is_prompt, documents)):
+        raise InputError(f"{path} is not an ACVP prompt: it has no testGroups with a parameterSet")
+    return content
+
+
 def _text(path: Path) -> str:
-    return (
-        files.decode_text(files.read_bytes(path, LIMIT)).replace("\r\n", "\n").replace("\r", "\n")
-    )
+    return files.decode_text(files.read_bytes(path, LIMIT))
 
 
 def _expand(paths: Sequence[Path]) -> list[Path]:
@@ -51,20 +59,20 @@ def _expand(paths: Sequence[Path]) -> list[Path]:
     return list(found.values())
 
 
-def _join(documents: Mapping[Path, acvp.Document]) -> Iterator[Case]:
-    prompts = {path: doc for path, doc in documents.items() if acvp.is_prompt(doc)}
-    results = {path: doc for path, doc in documents.items() if path not in prompts}
-    used = set()
-    for path, prompt in prompts.items():
-        fitting = [other for other, doc in results.items() if acvp.belong_together(prompt, doc)]
-        fitting = [other for other in fitting if other.parent == path.parent] or fitting
+def _join(documents: Sequence[tuple[Path, acvp.Document]]) -> Iterator[Case]:
+    prompts = [(path, doc) for path, doc in documents if acvp.is_prompt(doc)]
+    results = [(path, doc) for path, doc in documents if not acvp.is_prompt(doc)]
+    unused = dict.fromkeys(path for path, _ in results)
+    for path, prompt in prompts:
+        fitting = [(other, doc) for other, doc in results if acvp.belong_together(prompt, doc)]
+        fitting = [pair for pair in fitting if pair[0].parent == path.parent] or fitting
         if len(fitting) > 1:
-            raise InputError(f"{path} could go with {fitting[0]} or {fitting[1]}; name one pair")
-        used.update(fitting)
-        yield from acvp.read(
-            prompt, results[fitting[0]] if fitting else _beside(path, prompt), str(path)
-        )
-    for path in results.keys() - used:
+            one, other = fitting[0][0], fitting[1][0]
+            raise InputError(f"{path} could go with {one} or {other}; name one pair")
+        if fitting:
+            unused.pop(fitting[0][0], None)
+        yield from acvp.read(prompt, fitting[0][1] if fitting else _beside(path, prompt), str(path))
+    for path in unused:
         raise InputError(f"{path} holds expected results; name its prompt.json too")
 
 
@@ -72,5 +80,5 @@ def _beside(path: Path, prompt: acvp.Document) -> acvp.Document | None:
     sibling = path.with_name("expectedResults.json")
     if not sibling.is_file():
         return None
-    document = acvp.parse(files.parse_json(_text(sibling), sibling), sibling)
-    return document if document and acvp.belong_together(prompt, document) else None
+    documents = acvp.parse(files.parse_json(_text(sibling), sibling), sibling)
+    return next((other for other in documents if acvp.belong_together(prompt, other)), None)

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any
 
 from ringsmith import progress
@@ -23,30 +24,51 @@ class Tally:
 
 
 def run(design: Design, cases: Sequence[Case], settings: Settings) -> Tally:
-    """A case runs those of its steps that the core has, and is skipped if it has none."""
-    tally, runnable = Tally(), []
-    for case in cases:
-        steps = [step for step in case.steps if step.method in design.commands]
-        if fold(case.scheme) != fold(design.config.scheme):
-            tally.skips[f"for {case.scheme}, not {design.config.scheme}"] += 1
-        elif case.accumulation and not {"keygen", "sign"} <= design.commands.keys():
-            tally.skips["a digest needs both keygen and sign"] += 1
-        elif not steps and not case.accumulation:
-            tally.skips[case.skip or f"this core has no {case.steps[0].method}"] += 1
+    tally = Tally()
+    for core, level, case in on_cores(design, cases, settings, tally.skips):
+        faults = [f"{s.method}: {fault}" for s in case.steps if (fault := _fault(core, level, s))]
+        if case.accumulation and not _accumulates(core, case.accumulation):
+            faults.append("wrong digest")
+        if faults:
+            tally.failures.append(f"{case.name}: {'; '.join(faults)}")
         else:
-            runnable.append((case, steps))
-    if not runnable:
-        return tally
-    with open_core(design, settings) as core, progress.step(f"running {len(runnable)} cases"):
-        for case, steps in runnable:
-            faults = [f"{s.method}: {fault}" for s in steps if (fault := _fault(core, design, s))]
-            if case.accumulation and not _accumulates(core, case.accumulation):
-                faults.append("wrong digest")
-            if faults:
-                tally.failures.append(f"{case.name}: {'; '.join(faults)}")
-            else:
-                tally.passed += 1
+            tally.passed += 1
     return tally
+
+
+def on_cores(
+    design: Design, cases: Sequence[Case], settings: Settings, skips: Counter[str]
+) -> Iterator[tuple[Any, Design, Case]]:
+    """Yield each case, cut down to the steps that the core has, with the core at its level.
+
+    The cases that are left with no step are counted in ``skips``, by reason.
+    """
+    levels = {fold(name): level for name, level in design.levels.items()}
+    runnable: dict[str, list[Case]] = {}
+    for case in cases:
+        if (level := levels.get(fold(case.scheme))) is None:
+            skips[f"for {case.scheme}, not {design.config.scheme}"] += 1
+            continue
+        commands = [framing.command_name(step.method, step.inputs) for step in case.steps]
+        steps = tuple(compress(case.steps, (name in level.commands for name in commands)))
+        if case.accumulation and not {"keygen", "sign"} <= level.commands.keys():
+            skips["a digest needs both keygen and sign"] += 1
+        elif not steps and not case.accumulation:
+            skips[case.skip or f"this core has no {commands[0]}"] += 1
+        else:
+            runnable.setdefault(level.config.scheme, []).append(replace(case, steps=steps))
+    for name, own in runnable.items():
+        level = design.levels[name]
+        with open_core(level, settings) as core, progress.step(f"running {len(own)} {name} cases"):
+            for case in own:
+                yield core, level, case
+
+
+def perform(core: Any, level: Design, step: Step) -> Any:
+    """Return the result of a step, with zeros for the inputs that it leaves out."""
+    sizes = framing.request_sizes(level, framing.command_name(step.method, step.inputs))
+    spare = {name: bytes(sizes[name]) for name in ("randomness", "ciphertext") if name in sizes}
+    return getattr(core, step.method)(**spare | dict(step.inputs))
 
 
 def _accumulates(core: Any, wanted: Accumulation) -> bool:
@@ -59,10 +81,8 @@ def _accumulates(core: Any, wanted: Accumulation) -> bool:
 
 
 def _fault(core: Any, design: Design, step: Step) -> str:
-    sizes = framing.request_sizes(design, step.method)
-    inputs = {name: bytes(size) for name, size in sizes.items()} | dict(step.inputs)
     try:
-        result = getattr(core, step.method)(**inputs)
+        result = perform(core, design, step)
     except (InputError, AttemptCapError) as error:
         return "" if step.refused and isinstance(error, InvalidKeyError) else str(error)
     if step.refused:
