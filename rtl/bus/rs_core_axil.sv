@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// rs_core behind 32-bit AXI4-Lite registers (rs_registers_pkg), with a level interrupt.
+//
+// Latency: every access is answered 2 cycles after it is offered, whatever the core is doing. One
+//          that cannot be carried out changes nothing, gets SLVERR and sets STATUS.ERROR. Every
+//          output is a register.
+// Secrets: one command word is held, until the core takes it. s_axi_rdata is zero when not valid.
+//          zeroize and CONTROL.ZEROIZE reset the core, which also drops the word that it offers.
+//          After the pin, data accesses are ignored until CONTROL.CLEAR, without SLVERR: software
+//          cannot foresee the pin, and the rest of its command must not pass for a new one.
+module rs_core_axil
+  import rs_registers_pkg::*;
+(
+  input  logic                   aclk,
+  input  logic                   aresetn,
+  input  logic                   zeroize,
+  output logic                   irq,
+  input  logic [AddressBits-1:0] s_axi_awaddr,
+  input  logic                   s_axi_awvalid,
+  output logic                   s_axi_awready,
+  input  logic [31:0]            s_axi_wdata,
+  input  logic [3:0]             s_axi_wstrb,
+  input  logic                   s_axi_wvalid,
+  output logic                   s_axi_wready,
+  output logic [1:0]             s_axi_bresp,
+  output logic                   s_axi_bvalid,
+  input  logic                   s_axi_bready,
+  input  logic [AddressBits-1:0] s_axi_araddr,
+  input  logic                   s_axi_arvalid,
+  output logic                   s_axi_arready,
+  output logic [31:0]            s_axi_rdata,
+  output logic [1:0]             s_axi_rresp,
+  output logic                   s_axi_rvalid,
+  input  logic                   s_axi_rready
+);
+  localparam logic [1:0] Okay = 2'b00, SlaveError = 2'b10;
+
+  logic [1:0][31:0] tx_data_q, rx_data;
+  logic [1:0][3:0]  tx_keep_q;
+  logic [7:0]       rx_keep;
+  logic             tx_high_q, tx_last_q, tx_valid_q, tx_ready;
+  logic             rx_high_q, rx_last, rx_valid, rx_offered;
+  logic             busy, zeroize_q, restart, restart_q, error_q, zeroized_q;
+  status_t          status, enabled_q;
+
+  assign rx_valid = rx_offered && !restart_q && !zeroized_q;
+  assign status   = '{tx_ready: !tx_valid_q, rx_valid: rx_valid, rx_last: rx_valid && rx_last,
+                      rx_empty: rx_valid && rx_keep == '0, error: error_q, zeroized: zeroized_q,
+                      idle: !(busy || restart_q || tx_valid_q || tx_high_q)};
+
+  // ---- Writes. Address and data are taken together, so neither needs a register.
+  control_t    control;
+  tx_end_t     ending;
+  logic [31:0] tx_data;
+  logic [3:0]  tx_keep;
+  logic        write_q, write_ok, write, to_tx, tx_last, push;
+
+  assign to_tx    = s_axi_awaddr inside {AddressTxData, AddressTxEnd};
+  assign write_ok = s_axi_wstrb == '1 &&
+                    (to_tx ? !tx_valid_q : s_axi_awaddr inside {AddressControl, AddressIrqEnable});
+  assign write    = write_q && write_ok;
+  assign push     = write && to_tx && !zeroized_q;
+  assign control  = write && s_axi_awaddr == AddressControl ? control_t'(s_axi_wdata) : '0;
+  assign ending   = tx_end_t'(s_axi_wdata);
+  assign tx_last  = s_axi_awaddr == AddressTxEnd;
+  assign tx_keep  = tx_last ? ~(4'hf << ending.bytes) : 4'hf;
+  assign tx_data  = tx_last ? 32'(ending.data) & ~(32'hffffffff << 8 * ending.bytes) : s_axi_wdata;
+
+  // One cycle of reset, since the core starts its wipe only when reset ends.
+  assign restart = control.zeroize || (zeroize && !zeroize_q);
+
+  assign {s_axi_awready, s_axi_wready} = {2{write_q}};
+
+  always_ff @(posedge aclk) begin
+    write_q <= s_axi_awvalid && s_axi_wvalid && !write_q && !s_axi_bvalid;
+    if (s_axi_bready) {s_axi_bvalid, s_axi_bresp} <= '0;
+    if (write_q) {s_axi_bvalid, s_axi_bresp} <= {1'b1, write_ok ? Okay : SlaveError};
+    if (write && s_axi_awaddr == AddressIrqEnable) enabled_q <= status_t'(s_axi_wdata);
+    if (push) begin
+      {tx_data_q[tx_high_q], tx_keep_q[tx_high_q], tx_last_q} <= {tx_data, tx_keep, tx_last};
+      {tx_valid_q, tx_high_q} <= tx_high_q || tx_last ? 2'b10 : 2'b01;
+    end
+    if ((tx_valid_q && tx_ready) || restart || !aresetn) begin
+      {tx_data_q, tx_keep_q, tx_last_q, tx_valid_q, tx_high_q} <= '0;
+    end
+    if (!aresetn) {write_q, s_axi_bvalid, s_axi_bresp, enabled_q} <= '0;
+  end
+
+  // ---- Reads. The response is read straight from the core's output register.
+  logic [31:0] read_data;
+  logic        read_ok, pop;
+
+  always_comb begin
+    read_ok   = 1'b1;
+    read_data = '0;
+    unique case (s_axi_araddr)
+      AddressId:        read_data = Id;
+      AddressStatus:    read_data = 32'(status);
+      AddressIrqEnable: read_data = 32'(enabled_q);
+      AddressRxData: begin
+        read_ok = rx_valid || zeroized_q;
+        if (rx_valid) read_data = rx_data[rx_high_q];
+      end
+      default:          read_ok = 1'b0;
+    endcase
+  end
+
+  assign pop = s_axi_arready && s_axi_araddr == AddressRxData && rx_valid;
+
+  always_ff @(posedge aclk) begin
+    s_axi_arready <= s_axi_arvalid && !s_axi_arready && !s_axi_rvalid;
+    if (s_axi_rready) {s_axi_rvalid, s_axi_rresp, s_axi_rdata} <= '0;
+    if (s_axi_arready) begin
+      {s_axi_rvalid, s_axi_rresp, s_axi_rdata} <= {1'b1, read_ok ? Okay : SlaveError, read_data};
+    end
+    if (pop) rx_high_q <= !rx_high_q;
+    if (restart) rx_high_q <= 1'b0;
+    if (!aresetn) {s_axi_arready, s_axi_rvalid, s_axi_rresp, s_axi_rdata, rx_high_q} <= '0;
+  end
+
+  // ---- Events.
+  always_ff @(posedge aclk) begin
+    zeroize_q  <= zeroize;
+    restart_q  <= restart;
+    zeroized_q <= zeroize || (zeroized_q && !control.clear);
+    error_q    <= (write_q && !write_ok) || (s_axi_arready && !read_ok) ||
+                  (error_q && !control.clear);
+    irq        <= (status & enabled_q) != '0;
+    if (!aresetn) {zeroize_q, restart_q, zeroized_q, error_q, irq} <= '0;
+  end
+
+  rs_core u_core (
+    .aclk, .zeroize, .busy,
+    .aresetn      (aresetn && !restart_q),
+    .s_axis_tdata (tx_data_q),
+    .s_axis_tkeep (tx_keep_q),
+    .s_axis_tlast (tx_last_q),
+    .s_axis_tvalid(tx_valid_q),
+    .s_axis_tready(tx_ready),
+    .m_axis_tdata (rx_data),
+    .m_axis_tkeep (rx_keep),
+    .m_axis_tlast (rx_last),
+    .m_axis_tvalid(rx_offered),
+    .m_axis_tready(pop && rx_high_q)
+  );
+endmodule
