@@ -2,14 +2,17 @@
 
 import json
 import re
+import subprocess
+import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 from kyber_py.ml_kem import ML_KEM_512
 
-from ringsmith import catalog, toolchain
+from ringsmith import cache, catalog, toolchain
 from ringsmith.design import Design
-from ringsmith.flow import export
+from ringsmith.flow import export, recorded
 from ringsmith.sim import open_core
 
 
@@ -43,8 +46,10 @@ def test_any_exports_compile_in_one_design(cli, tmp_path):
     sources, instances = [], ""
     for number, choice in enumerate(choices):
         assert cli(f"export {choice} -o {number}").status == 0
-        sources += [f"{number}/{source}" for source in manifest(str(number))["sources"]]
-        instances += f"  {manifest(str(number))['top']} u_{number} ();\n"
+        found = manifest(str(number))
+        parts = [found, *found["wrappers"].values()]
+        sources += [f"{number}/{source}" for part in parts for source in part["sources"]]
+        instances += f"  {parts[number % len(parts)]['top']} u_{number} ();\n"
     Path("all.sv").write_text(f"module all;\n{instances}endmodule\n")
     flags = ["--lint-only", "-Wno-PINMISSING", "-Werror-MODDUP", "--top-module", "all"]
     toolchain.verilator().run([*flags, *sources, "all.sv"], tmp_path / "lint.log")
@@ -95,6 +100,61 @@ def test_other_files_are_never_lost(cli):
     assert cli("export ml-kem-512 -o out/README.md").refused("not a directory")
     assert cli("export ml-kem-512 -o .").refused("current directory")
     assert tree(".") == before
+
+
+def test_an_export_whose_manifest_lists_only_sources_is_replaced(cli):
+    cache.write_tree(Path("out"), {"rtl/a.sv": "", "README.md": "", "files.f": ""})
+    Path("out/manifest.json").write_text('{"generator": "ringsmith 0", "sources": ["rtl/a.sv"]}')
+    assert cli("export ml-kem-512 -o out").status == 0
+    assert not Path("out/rtl/a.sv").exists()
+
+
+@pytest.mark.parametrize("scheme", ["ml-kem --set slots=2", "ntt"])
+def test_the_manifest_lists_every_file_and_each_has_the_prefix(cli, scheme):
+    assert cli(f"export {scheme} -o out --name mine").status == 0
+    found, files = manifest("out"), tree("out")
+    assert {Path("out", name) for name in found["files"]} == set(files)
+    assert not [path for path, text in files.items() if re.search(rb"\b(rs|RS)_", text)]
+    assert ("driver" in found, "wrappers" in found) == (scheme != "ntt",) * 2
+
+
+def test_the_manifest_describes_every_level(cli):
+    cli("export ml-kem --set slots=2 -o out")
+    found = manifest("out")
+    ciphertexts = {
+        name: (level["parameter_set"], level["commands"]["decaps_slot"]["request"][0]["size"])
+        for name, level in found["levels"].items()
+    }
+    assert ciphertexts == {
+        "ml-kem-512": (1, 768),
+        "ml-kem-768": (2, 1088),
+        "ml-kem-1024": (3, 1568),
+    }
+    assert (found["slots"], found["largest_response"]) == (2, 3176)
+
+
+def test_the_data_sheet_has_figures_only_of_that_very_configuration(cli, monkeypatch):
+    area = {"xc7": {"lut": 12345, "ff": 1, "dsp": 2, "bram36": 3.5}}
+    known = {"version": 1, "records": {"ml-kem-512 profile=compact": area}}
+    Path("records.json").write_text(json.dumps(known))
+    monkeypatch.setattr(recorded, "PATH", Path("records.json"))
+    for options, missing in (("", 2), ("--set slots=1", 3), ("--set operations=decaps", 3)):
+        assert cli(f"export ml-kem-512 --profile compact {options} -o out").status == 0
+        sheet = Path("out/README.md").read_text()
+        assert sheet.count("not on record") == missing
+        assert ("12,345 LUT, 1 FF, 2 DSP, 3.5 BRAM36" in sheet) == (missing == 2)
+
+
+@pytest.mark.slow
+def test_the_wheel_exports_the_same_files(cli):
+    root = Path(__file__).parents[1]
+    subprocess.run([sys.executable, "-m", "build", "--wheel", "-o", ".", root], check=True)
+    zipfile.ZipFile(next(Path().glob("*.whl"))).extractall("site")
+    command = [sys.executable, "-m", "ringsmith", "export", "ml-kem-768", "-o", "../out"]
+    subprocess.run(command, cwd="site", check=True)  # -m finds the package there first
+    from_wheel = tree("out")
+    assert cli("export ml-kem-768 -o out").status == 0
+    assert tree("out") == from_wheel
 
 
 def test_a_failed_write_keeps_the_earlier_export(cli, monkeypatch):

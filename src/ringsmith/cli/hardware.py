@@ -9,7 +9,7 @@ import typer
 
 from ringsmith.cli import common
 from ringsmith.errors import InputError
-from ringsmith.flow import ecp5, export, xc7
+from ringsmith.flow import ecp5, export, recorded, xc7
 from ringsmith.measure import records
 from ringsmith.measure.records import Kind
 
@@ -73,8 +73,9 @@ def export_(
     profile: common.Profile = None,
     options: common.Set = None,
 ) -> None:
-    """Write the core as SystemVerilog that stands alone."""
-    manifest = export.export(common.compile_design(scheme, profile, options), output, name)
+    """Write the core as SystemVerilog that stands alone, with wrappers, driver and testbench."""
+    design = common.compile_design(scheme, profile, options)
+    manifest = export.export(design, output, name, recorded.figures(design.config))
     print(f"{output}: {len(manifest['sources'])} source files, top module {manifest['top']}")
 
 

@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: Apache-2.0
+ *
+ * The driver of rs_core_axil, in C99. The rules for every function:
+ *
+ * - Only RS_OK (zero) is success. An invalid signature is an error like any other.
+ * - The caller owns the device and every buffer. Nothing is allocated, and there is no global
+ *   state. One thread at a time may use a device.
+ * - An input has exactly its size in rs_config.h, and an output buffer at least its size. No output
+ *   overlaps another buffer. After an error every output buffer is all zeros.
+ * - `set` is a parameter set from rs_config.h. What the core was built without is
+ *   RS_ERROR_UNSUPPORTED.
+ * - After RS_ERROR_TIMEOUT, _BUS, _PROTOCOL and _ZEROIZED the core has been wiped, its slots too,
+ *   and the device is ready for the next call.
+ */
+#ifndef RS_DRIVER_H
+#define RS_DRIVER_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "rs_config.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Outlasts the cap on signing attempts, even if a poll takes only three of the core's cycles. */
+#define RS_DEFAULT_TIMEOUT_POLLS UINT32_C(100000000)
+
+/* How to reach one core. Give `base`, or both `read` and `write`; the rest may be zero. */
+typedef struct {
+  volatile uint32_t *base; /* the registers, mapped as device memory */
+  uint32_t (*read)(void *user, uint32_t offset);
+  void (*write)(void *user, uint32_t offset, uint32_t value);
+  /* Fills `out` from an approved random generator and returns 0, or returns anything else. */
+  int (*entropy)(void *user, uint8_t *out, size_t size);
+  /* Called between polls, with the interrupt armed for what the driver awaits. It may sleep until
+   * `irq` is high, but must also return after a while, or no time-out can occur. */
+  void (*wait)(void *user);
+  void *user;
+  uint32_t timeout_polls; /* reads of STATUS in one wait; 0 for the default */
+} rs_port;
+
+/* The members are the driver's own. */
+typedef struct {
+  rs_port port;
+  const struct rs_command *open;
+  uint32_t unsent;
+  uint16_t tag;
+  uint8_t position;
+  uint8_t commitment[64];
+} rs_device;
+
+/* Where a key is. Make one with the three functions below. */
+typedef struct {
+  const uint8_t *data;
+  size_t size;
+  unsigned source, slot;
+} rs_key;
+
+rs_key rs_expanded_key(const uint8_t *data, size_t size); /* public or secret, as encoded */
+rs_key rs_seed_key(const uint8_t *seed, size_t size);
+rs_key rs_slot_key(unsigned slot);
+
+/* How a message is signed. NULL or all zeros: pure, no context, hedged. Dilithium needs NULL or
+ * RS_FORM_INTERNAL. The message of RS_FORM_PRE_HASH is the hash's DER-encoded OID and then the
+ * digest; that of RS_FORM_EXTERNAL_MU is mu. */
+typedef struct {
+  unsigned form;
+  const uint8_t *context;
+  size_t context_size;
+  int deterministic;
+} rs_signing;
+
+/* Wipes the core and its slots, and checks that it is the build which this driver came with. */
+rs_result rs_init(rs_device *device, const rs_port *port);
+
+/* Drops any open command, wipes the core and its slots, and waits until that is done. */
+rs_result rs_zeroize(rs_device *device);
+
+const char *rs_result_name(rs_result result);
+
+/* Zeroes memory in a way that the compiler keeps. */
+void rs_wipe(void *data, size_t size);
+
+/* ---- Keys. A seed of NULL and 0 is drawn from `entropy`. */
+
+/* A secret_key of NULL and 0 is not kept, which suits a caller that keeps the seed. */
+rs_result rs_keygen(rs_device *device, unsigned set, const uint8_t *seed, size_t seed_size,
+                    uint8_t *public_key, size_t public_size, uint8_t *secret_key,
+                    size_t secret_size);
+rs_result rs_keygen_in_slot(rs_device *device, unsigned set, unsigned slot, const uint8_t *seed,
+                            size_t seed_size, uint8_t *public_key, size_t public_size);
+
+/* `hash` gets the hash of the public key; NULL and 0 if it is not wanted. */
+rs_result rs_load_secret_key(rs_device *device, unsigned set, unsigned slot, const uint8_t *key,
+                             size_t key_size, uint8_t *hash, size_t hash_size);
+rs_result rs_load_public_key(rs_device *device, unsigned set, unsigned slot, const uint8_t *key,
+                             size_t key_size, uint8_t *hash, size_t hash_size);
+rs_result rs_erase(rs_device *device, unsigned slot);
+
+/* ---- Key encapsulation. */
+
+rs_result rs_encaps(rs_device *device, unsigned set, rs_key key, uint8_t *ciphertext,
+                    size_t ciphertext_size, uint8_t *shared_secret, size_t shared_size);
+
+/* A wrong ciphertext of the right size gives RS_OK and the implicit-rejection secret. */
+rs_result rs_decaps(rs_device *device, unsigned set, rs_key key, const uint8_t *ciphertext,
+                    size_t ciphertext_size, uint8_t *shared_secret, size_t shared_size);
+
+/* ---- Signatures. */
+
+rs_result rs_sign(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
+                  const uint8_t *message, size_t message_size, uint8_t *signature,
+                  size_t signature_size);
+
+/* RS_OK only if the core accepts and the c~ that it recomputed is the signature's. */
+rs_result rs_verify(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
+                    const uint8_t *message, size_t message_size, const uint8_t *signature,
+                    size_t signature_size);
+
+/* The same for a message in pieces of any size: begin, update any number of times, then end or
+ * cancel. No buffer need outlive its call. An error closes the command, so that a later end fails
+ * too. Starting another command meanwhile is RS_ERROR_STATE, and leaves the open one as it is. */
+rs_result rs_sign_begin(rs_device *device, unsigned set, rs_key key, const rs_signing *how);
+rs_result rs_verify_begin(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
+                          const uint8_t *signature, size_t signature_size);
+rs_result rs_update(rs_device *device, const uint8_t *message, size_t size);
+rs_result rs_sign_end(rs_device *device, uint8_t *signature, size_t signature_size);
+rs_result rs_verify_end(rs_device *device);
+rs_result rs_cancel(rs_device *device); /* keeps the slots */
+
+/* ---- Tests. A wrong answer is RS_ERROR_MISMATCH. */
+
+/* Known answers for every level and every command that leaves the slots alone, with an implicit
+ * rejection or an invalid signature. It needs no entropy and no buffer. */
+rs_result rs_self_test(rs_device *device);
+
+/* Encapsulates and decapsulates, or signs and verifies. `work` holds RS_WORK_BYTES. */
+rs_result rs_pairwise_test(rs_device *device, unsigned set, rs_key public_key, rs_key secret_key,
+                           uint8_t *work, size_t work_size);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,1 @@
+"""The files of an export, one kind a module. Each returns relative path -> text."""

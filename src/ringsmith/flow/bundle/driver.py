@@ -1,0 +1,75 @@
+"""The C driver: the hand-written files, and the tables that make it this core's."""
+
+from ringsmith import protocol, sources
+from ringsmith.design import Command, Design, Field
+from ringsmith.flow.bundle import manifest, vectors
+from ringsmith.flow.bundle.template import render
+from ringsmith.protocol import WORD_BYTES, Operation
+
+DRIVER_DIR = sources.RTL_DIR.with_name("driver")
+
+_ERRORS = {
+    "ARGUMENT": "a null pointer, a wrong size, or a slot that the core lacks",
+    "STATE": "no rs_init, or a call out of order",
+    "ENTROPY": "there is no entropy callback, or it failed",
+    "TIMEOUT": "the core did not answer within timeout_polls",
+    "BUS": "the wrapper refused an access",
+    "PROTOCOL": "the response had a wrong status, tag, operation or length",
+    "WRONG_CORE": "the registers are not those of this export's core",
+    "MISMATCH": "the core gave an answer that is known to be wrong",
+}
+_BARE_ENCRYPTION = (Operation.PKE_KEYGEN, Operation.ENCRYPT, Operation.DECRYPT)
+
+
+def sizes(level: Design) -> dict[str, int]:
+    """Return the size of each kind of value at one level."""
+    found = {}
+    for command in level.commands.values():
+        for field in (*command.request, *command.response):
+            name = field.name
+            if command.code in _BARE_ENCRYPTION:
+                name = f"pke_{name}"
+            if (command.code, name) == (Operation.KEYGEN, "randomness"):
+                name = "seed"
+            found[name] = field.size
+    return dict(sorted(found.items()))
+
+
+def files(design: Design) -> dict[str, str]:
+    identity = Field("identity", 0, len(protocol.IDENTITY) * WORD_BYTES)
+    commands = [(0, Command(Operation.IDENTIFY, (), (identity,), 0))]
+    for level in design.levels.values():
+        commands += [(level.parameter_set, command) for command in level.commands.values()]
+    config = render(
+        "config.h",
+        design=design,
+        commands=commands,
+        sizes={scheme: sizes(level) for scheme, level in design.levels.items()},
+        largest=sizes(design),
+        largest_response=manifest.largest_response(design),
+        built={
+            "key_sources": {c.key_source for c in design.commands.values()},
+            "operations": {c.code for _, c in commands},
+            "parameter_sets": {level.parameter_set for level in design.levels.values()},
+        },
+        errors=_ERRORS,
+        places=manifest.places,
+    )
+    written = sorted(DRIVER_DIR.glob("*.[ch]"))
+    return {
+        **{f"driver/{path.name}": path.read_text(encoding="utf-8") for path in written},
+        "driver/rs_config.h": config,
+        "driver/rs_commands.c": render("commands.c", design=design, commands=commands),
+        "driver/rs_self_test.c": _self_test(design),
+    }
+
+
+def _self_test(design: Design) -> str:
+    cases = list(vectors.without_slots(design))
+    arrays: dict[bytes, str] = {}  # each value is stored once, since firmware pays for it
+    for case in cases:
+        values = {"message": case.message, "context": case.context, **case.inputs, **case.outputs}
+        for name, value in values.items():
+            if value:
+                arrays.setdefault(value, f"{name}_{len(arrays)}")
+    return render("self_test.c", design=design, vectors=cases, arrays=arrays)

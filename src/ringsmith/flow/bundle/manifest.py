@@ -1,0 +1,60 @@
+"""What manifest.json says of the core itself, for hosts that frame commands on their own."""
+
+from dataclasses import asdict
+from typing import Any
+
+from ringsmith import __version__, protocol, registers
+from ringsmith.design import Command, Design
+
+FORMAT_VERSION = 1
+
+
+def largest_response(design: Design) -> int:
+    commands = (c for level in design.levels.values() for c in level.commands.values())
+    identity = len(protocol.IDENTITY) * protocol.WORD_BYTES
+    return protocol.WORD_BYTES + max(identity, *(c.response_bytes for c in commands))
+
+
+def places(layout: protocol.Layout) -> dict[str, dict[str, int]]:
+    """Return where each field of a word lies."""
+    found, shift = {}, 0
+    for name, bits in layout:
+        found[name] = {"shift": shift, "bits": bits}
+        shift += bits
+    return found
+
+
+def describe(design: Design) -> dict[str, Any]:
+    facts: dict[str, Any] = {
+        "version": FORMAT_VERSION,
+        "generator": f"ringsmith {__version__}",
+        "scheme": design.config.scheme,
+        "options": dict(design.config.options),
+        "operations": list(design.config.operations),
+    }
+    if not design.commands:
+        return facts
+    return facts | {
+        "protocol_version": protocol.VERSION,
+        "largest_response": largest_response(design),
+        "slots": design.slots,
+        **_level(design),
+        "levels": {name: _level(level) for name, level in design.levels.items()},
+        "header": places(protocol.HEADER),
+        "status_word": places(protocol.RESPONSE),
+        "statuses": {status.name: status.value for status in protocol.Status},
+        "registers": {
+            r.name: {"offset": r.offset, "masks": {bits.name: bits.mask for bits in r.fields}}
+            for r in registers.REGISTERS
+        },
+    }
+
+
+def _level(level: Design) -> dict[str, Any]:
+    commands = {name: _command(command) for name, command in level.commands.items()}
+    return {"parameter_set": level.parameter_set, "commands": commands}
+
+
+def _command(command: Command) -> dict[str, Any]:
+    forms = {protocol.Form(code).label: int(code) for code in command.message_forms}
+    return asdict(command) | {"message_forms": forms}

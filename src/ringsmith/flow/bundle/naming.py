@@ -1,0 +1,57 @@
+"""Gives every module, file and C name of an export the export's own prefix."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+
+from ringsmith import catalog
+from ringsmith.design import Config, Design
+from ringsmith.errors import ConfigError, InputError
+
+_PREFIX = re.compile(r"(?<![\w$])(?:rs|RS)_")
+# A comment that opens with one of these is read as a directive, and comments name modules.
+_DIRECTIVES = ("verilator", "synopsys", "synthesis", "pragma", "cadence", "ambit")
+
+
+def default_name(config: Config) -> str:
+    """Return a prefix that no other configuration gets."""
+    name = re.sub(r"\W", "_", config.scheme)
+    try:
+        if config == catalog.configure(config.scheme):
+            return name
+    except ConfigError:  # a design from outside the catalog has no defaults
+        return name
+    options = json.dumps([sorted(config.options.items()), config.operations])
+    return f"{name}_{hashlib.sha256(options.encode()).hexdigest()[:6]}"
+
+
+def prefix_of(config: Config, name: str | None) -> str:
+    """Return what stands in for ``rs_``. It is a plain word in SystemVerilog, VHDL, C and Tcl."""
+    name = default_name(config) if name is None else name
+    if len(name) > 48 or not re.fullmatch(r"[A-Za-z](_?[A-Za-z0-9])*_?", name):
+        raise InputError(
+            f"the name {name!r} must be a letter, then letters, digits and single underscores, "
+            "48 characters at most"
+        )
+    if name.lower().startswith(_DIRECTIVES):
+        raise InputError(f"the name {name!r} starts with a word that tools read as a directive")
+    return name.removesuffix("_") + "_"
+
+
+def rename(text: str, prefix: str) -> str:
+    return _PREFIX.sub(lambda found: prefix if found[0] == "rs_" else prefix.upper(), text)
+
+
+def rename_files(files: Mapping[str, str], prefix: str) -> dict[str, str]:
+    return {rename(path, prefix): rename(text, prefix) for path, text in files.items()}
+
+
+def core_sources(design: Design) -> dict[str, str]:
+    return {f"rtl/{path}": text for path, text in design.sources.items()}
+
+
+def renamed(design: Design, name: str | None = None) -> tuple[str, dict[str, str]]:
+    """Return the top and its sources, with ``name`` in place of the prefix ``rs``."""
+    prefix = prefix_of(design.config, name)
+    return rename(design.top, prefix), rename_files(core_sources(design), prefix)

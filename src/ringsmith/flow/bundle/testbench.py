@@ -1,0 +1,68 @@
+"""The self-checking testbench, and its vectors as $readmemh reads them."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from ringsmith.design import Design
+from ringsmith.flow.bundle import vectors
+from ringsmith.flow.bundle.template import render
+from ringsmith.measure import ntt
+from ringsmith.protocol import WORD_BYTES
+
+PATHS = {"top": "rs_tb", "source": "tb/rs_tb.sv", "vectors": "tb/rs_vectors.mem"}
+
+# The first digit of a line.
+_KINDS = {"Send": 1, "Expect": 2, "Start": 3, "End": 15}
+_NTT_OPERATIONS = ("forward", "inverse", "pointwise", "multiply")
+
+
+def files(design: Design) -> dict[str, str]:
+    lines = list(_stream_lines(design) if design.commands else _ntt_lines(design))
+    bench = render(
+        "stream_tb.sv" if design.commands else "ntt_tb.sv",
+        entries=sum(not line.startswith("//") for line in lines),
+        kinds=_KINDS,
+    )
+    return {PATHS["source"]: bench, PATHS["vectors"]: "\n".join(lines) + "\n"}
+
+
+def _stream_lines(design: Design) -> Iterator[str]:
+    def words(kind: str, packet: bytes) -> Iterator[str]:
+        for at in range(0, len(packet), WORD_BYTES):
+            word, last = packet[at : at + WORD_BYTES], at + WORD_BYTES >= len(packet)
+            keep, data = (1 << len(word)) - 1, int.from_bytes(word, "little")
+            yield f"{_KINDS[kind]:x}_{last:d}_{keep:02x}_{data:016x}"
+
+    cases = (*vectors.without_slots(design), *vectors.with_slots(design))
+    for tag, case in enumerate(cases, start=1):
+        yield f"// command {tag}: {case.title}"
+        yield from words("Send", case.request(tag))
+        yield from words("Expect", case.response(tag))
+    yield from words("End", bytes(1))
+
+
+def _ntt_lines(design: Design) -> Iterator[str]:
+    q, n, layers = map(design.config.number, ("q", "n", "layers"))
+    random = Random(q)
+    a, b = ([random.randrange(q) for _ in range(n)] for _ in range(2))
+    plain = [a, b, ntt.schoolbook(a, b, q)]
+    hats = [ntt.remainders(poly, q, layers) for poly in plain]
+    # Operands and result, each with whether it is an NTT.
+    cases = {
+        "forward": ([a], False, hats[0], True),
+        "inverse": ([hats[1]], True, b, False),
+        "pointwise": (hats[:2], True, hats[2], True),
+        "multiply": (plain[:2], False, plain[2], False),
+    }
+
+    def entries(kind: str, how: int, values: Sequence[int]) -> Iterator[str]:
+        return (f"{_KINDS[kind]:x}_{how:x}_{i:04x}_{value:08x}" for i, value in enumerate(values))
+
+    for method in design.config.operations:
+        operands, transformed_in, result, transformed_out = cases[method]
+        yield f"// {method}"
+        for slot, operand in enumerate(operands):
+            yield from entries("Send", 2 * transformed_in + slot, operand)
+        yield from entries("Start", _NTT_OPERATIONS.index(method), [0])
+        yield from entries("Expect", 2 * transformed_out, result)
+    yield from entries("End", 0, [0])

@@ -1,0 +1,140 @@
+"""Commands and their right answers, from the independent implementations. No simulator runs."""
+
+import hashlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from random import Random
+
+from ringsmith import protocol
+from ringsmith.design import Command, Design, Field
+from ringsmith.measure.reference import Reference, reference_for
+from ringsmith.protocol import WORD_BYTES, Form, KeySource, Operation, Status
+
+Values = Mapping[str, bytes]
+
+_PUBLIC_USES, _SECRET_USES = ("encaps_slot", "verify_slot"), ("decaps_slot", "sign_slot")
+# Each way to fill a slot, and what the slot is then good for.
+_SLOT_USES = {
+    "keygen_store": _PUBLIC_USES + _SECRET_USES,
+    "load_secret_key": _SECRET_USES,
+    "load_public_key": _PUBLIC_USES,
+}
+
+
+@dataclass(frozen=True)
+class Vector:
+    title: str
+    parameter_set: int
+    command: Command
+    inputs: Values
+    outputs: Values
+    message: bytes = b""
+    context: bytes = b""
+    status: Status = Status.OK
+
+    @property
+    def form(self) -> Form:
+        return Form(min(self.command.message_forms, default=0))
+
+    def request(self, tag: int) -> bytes:
+        header = protocol.pack_word(
+            protocol.HEADER,
+            operation=self.command.code,
+            parameter_set=self.parameter_set,
+            key_source=self.command.key_source,
+            store=self.command.store,
+            message_form=self.form,
+            context_bytes=len(self.context),
+            tag=tag,
+        )
+        fields = _lay_out(self.command.request, self.inputs)
+        return header.to_bytes(WORD_BYTES, "little") + fields + _padded(self.context) + self.message
+
+    def response(self, tag: int) -> bytes:
+        payload = _lay_out(self.command.response, self.outputs) if self.outputs else b""
+        status = protocol.pack_word(
+            protocol.RESPONSE,
+            status=self.status,
+            operation=self.command.code,
+            payload_bytes=len(payload),
+            tag=tag,
+        )
+        return status.to_bytes(WORD_BYTES, "little") + payload
+
+
+def _padded(data: bytes) -> bytes:
+    return data + bytes(-len(data) % WORD_BYTES)
+
+
+def _lay_out(fields: tuple[Field, ...], values: Values) -> bytes:
+    payload = bytearray(max((f.offset + f.size for f in fields), default=0))
+    for field in fields:
+        payload[field.offset : field.offset + field.size] = values[field.name]
+    return _padded(bytes(payload))
+
+
+@cache
+def _values(scheme: str) -> dict[str, Values]:
+    """Return method -> every value that goes into it or comes out, all of one key pair."""
+    reference, random = reference_for(scheme), Random(scheme)
+    if isinstance(reference, Reference):
+        steps = reference.exchange(random)
+        secret_key, ciphertext = (steps[2].inputs[name] for name in ("secret_key", "ciphertext"))
+        wrong = reference.decaps(secret_key, ciphertext[:-1] + bytes([ciphertext[-1] ^ 1]))
+        steps.append(replace(wrong, method="rejection"))
+        derived = {"key_hash": hashlib.sha3_256(steps[0].expected["public_key"]).digest()}
+    else:
+        keys = reference.keygen(random.randbytes(32))
+        how = {} if reference.round_3 else {"context": b"known answer"}
+        steps = [keys, *reference.signing(keys, random.randbytes(45), random.randbytes(32), **how)]
+        derived = {
+            "key_hash": hashlib.shake_256(keys.expected["public_key"]).digest(64),
+            "commitment_hash": steps[1].expected["signature"],
+        }
+    key = {"seed": steps[0].inputs["randomness"], **steps[0].expected, **derived}
+    return {"": key} | {step.method: {**key, **step.inputs, **step.expected} for step in steps}
+
+
+def _vector(level: Design, name: str, case: str = "") -> Vector:
+    scheme, command = level.config.scheme, level.commands[name]
+    values = _values(scheme).get(case or command.method, _values(scheme)[""])
+    message = {n: values.get(n, b"") for n in ("message", "context") if command.message_forms}
+    return Vector(
+        f"{scheme} {name} {case}".strip(),
+        level.parameter_set,
+        command,
+        {field.name: values[field.name] for field in command.request},
+        # The two hashes of a signature scheme are as long as the level makes them.
+        {field.name: values[field.name][: field.size] for field in command.response},
+        message.get("message", b""),
+        message.get("context", b""),
+    )
+
+
+def without_slots(design: Design) -> Iterator[Vector]:
+    """Yield every command that leaves the slots alone, and each level's way of saying no."""
+    for level in design.levels.values():
+        for name, c in level.commands.items():
+            if not (c.store or c.key_source == KeySource.SLOT or c.code == Operation.ERASE):
+                yield _vector(level, name)
+        if "decaps" in level.commands:
+            yield _vector(level, "decaps", "rejection")
+        if "verify" in level.commands:
+            good = _vector(level, "verify")
+            yield replace(
+                good,
+                title=f"{good.title} of another message",
+                message=good.message[:-1],
+                outputs={},
+                status=Status.INVALID_SIGNATURE,
+            )
+
+
+def with_slots(design: Design) -> Iterator[Vector]:
+    """Yield commands that fill slot 0 in every way, use it, and erase it."""
+    for level in design.levels.values():
+        for fill, uses in _SLOT_USES.items():
+            if fill in level.commands:
+                names = (fill, *uses, "erase")
+                yield from (_vector(level, name) for name in names if name in level.commands)

@@ -1,0 +1,35 @@
+"""Exports for the tests that use them as a customer would: from their files and manifest."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from ringsmith import catalog, sources
+from ringsmith.flow import export, yosys
+from ringsmith.flow.bundle.template import render
+
+
+class Exported:
+    def __init__(self, directory: Path, scheme: str, name: str = "rs", **options: object) -> None:
+        design = catalog.compile_design(catalog.configure(scheme, **options))
+        self.directory, self.manifest = directory, export.export(design, directory, name)
+
+    def __getitem__(self, key: str):
+        return self.manifest[key]
+
+    def sources(self, *buses: str) -> dict[str, str]:
+        """Return path -> text of the core and of these wrappers, in compile order."""
+        wrappers = (path for bus in buses for path in self["wrappers"][bus]["sources"])
+        return {path: (self.directory / path).read_text() for path in (*self["sources"], *wrappers)}
+
+
+def around_loopback(top: str) -> dict[str, str]:
+    """Return the sources of a wrapper with loopback_core.sv as its core."""
+    stand_in = Path(__file__).with_name("loopback_core.sv").read_text()
+    generated = {"rs_core.sv": stand_in, "rs_registers_pkg.sv": render("registers_pkg.sv")}
+    return sources.closure(top, generated)
+
+
+def netlist(files: Mapping[str, str], top: str, passes: str) -> Path:
+    """Return plain Verilog for Icarus, which reads too little SystemVerilog for the sources."""
+    script = f"{passes}; write_verilog -noattr netlist.v"
+    return yosys.run(files, top, script, f"synthesizing {top}") / "netlist.v"
