@@ -1,0 +1,212 @@
+/* SPDX-License-Identifier: Apache-2.0
+ *
+ * Scenarios for the driver of `ml-kem slots=2`, and for all that the two families share.
+ */
+#include "board.h"
+#include "kem_driver.h"
+
+#define SET KEM_ML_KEM_512
+
+/* From docs/integration.md. */
+kem_result first_decapsulation(const kem_port *port, const uint8_t *seed, const uint8_t *ciphertext,
+                               uint8_t *shared_secret);
+
+static board b;
+static kem_device device;
+static kem_port port = BOARD_PORT(&b);
+static uint8_t seed[KEM_SEED_BYTES], pk[KEM_ML_KEM_512_PUBLIC_KEY_BYTES];
+static uint8_t sk[KEM_ML_KEM_512_SECRET_KEY_BYTES], ct[KEM_ML_KEM_512_CIPHERTEXT_BYTES];
+static uint8_t sent[32], got[32], work[KEM_WORK_BYTES];
+
+#define PUBLIC kem_expanded_key(pk, sizeof pk)
+#define SECRET kem_expanded_key(sk, sizeof sk)
+
+/* Whatever the result, the output is the right secret or nothing. */
+static kem_result decaps(kem_key key) {
+  memset(got, 0xee, sizeof got);
+  b.accesses = b.data_reads = 0;
+  const kem_result result = kem_decaps(&device, SET, key, ct, sizeof ct, got, sizeof got);
+  CHECK(result == KEM_OK ? !memcmp(got, sent, sizeof got) : all_zero(got, sizeof got));
+  return result;
+}
+
+static void operations(void) {
+  show("public_key", pk, sizeof pk);
+  show("secret_key", sk, sizeof sk);
+  show("ciphertext", ct, sizeof ct);
+  show("shared_secret", sent, sizeof sent);
+  GIVES(decaps(SECRET), KEM_OK);
+  GIVES(decaps(kem_seed_key(seed, sizeof seed)), KEM_OK);
+  ct[0] ^= 1;
+  GIVES(kem_decaps(&device, SET, SECRET, ct, sizeof ct, got, sizeof got), KEM_OK);
+  show("rejection", got, sizeof got);
+}
+
+static void guide(void) {
+  static uint8_t key[KEM_ML_KEM_768_PUBLIC_KEY_BYTES], text[KEM_ML_KEM_768_CIPHERTEXT_BYTES];
+  const unsigned set = KEM_ML_KEM_768;
+  GIVES(kem_keygen(&device, set, seed, sizeof seed, key, sizeof key, NULL, 0), KEM_OK);
+  const kem_key public_key = kem_expanded_key(key, sizeof key);
+  GIVES(kem_encaps(&device, set, public_key, text, sizeof text, sent, sizeof sent), KEM_OK);
+  GIVES(first_decapsulation(&port, seed, text, got), KEM_OK);
+  show("ciphertext", text, sizeof text);
+  show("shared_secret", got, sizeof got);
+}
+
+static void slots(void) {
+  uint8_t again[sizeof pk], hash[KEM_KEY_HASH_BYTES];
+  GIVES(decaps(kem_slot_key(1)), KEM_ERROR_EMPTY_SLOT);
+  GIVES(decaps(kem_slot_key(2)), KEM_ERROR_ARGUMENT);
+  GIVES(kem_keygen_in_slot(&device, SET, 1, seed, 64, again, 1), KEM_ERROR_ARGUMENT);
+  GIVES(kem_keygen_in_slot(&device, SET, 1, seed, 64, again, sizeof again), KEM_OK);
+  CHECK(!memcmp(again, pk, sizeof pk));
+  GIVES(decaps(kem_slot_key(1)), KEM_OK);
+  GIVES(kem_load_secret_key(&device, SET, 1, sk, sizeof sk, NULL, 0), KEM_ERROR_SLOT_IN_USE);
+  GIVES(kem_load_public_key(&device, SET, 0, pk, sizeof pk, hash, sizeof hash), KEM_OK);
+  show("key_hash", hash, sizeof hash);
+  GIVES(kem_pairwise_test(&device, SET, kem_slot_key(0), kem_slot_key(1), work, sizeof work), 0);
+  GIVES(kem_erase(&device, 1), KEM_OK);
+  GIVES(decaps(kem_slot_key(1)), KEM_ERROR_EMPTY_SLOT);
+  GIVES(kem_load_secret_key(&device, SET, 1, sk, sizeof sk, NULL, 0), KEM_OK);
+  GIVES(decaps(kem_slot_key(1)), KEM_OK);
+  GIVES(kem_zeroize(&device), KEM_OK);
+  GIVES(decaps(kem_slot_key(1)), KEM_ERROR_EMPTY_SLOT);
+}
+
+static void self_tests(void) {
+  GIVES(kem_self_test(&device), KEM_OK);
+  b.data_reads = 0, b.flip_at = 100, b.flip_bits = 1;
+  GIVES(kem_self_test(&device), KEM_ERROR_MISMATCH);
+  b.flip_at = 0;
+  GIVES(kem_pairwise_test(&device, SET, PUBLIC, SECRET, work, sizeof work), KEM_OK);
+  GIVES(kem_pairwise_test(&device, SET, PUBLIC, SECRET, work, sizeof ct - 1), KEM_ERROR_ARGUMENT);
+  sk[0] ^= 1; /* no check on the key itself sees this */
+  GIVES(kem_pairwise_test(&device, SET, PUBLIC, SECRET, work, sizeof work), KEM_ERROR_MISMATCH);
+}
+
+static void bad_arguments(void) {
+  GIVES(decaps(kem_expanded_key(sk, sizeof sk - 1)), KEM_ERROR_INVALID_KEY);
+  GIVES(decaps(kem_expanded_key(NULL, sizeof sk)), KEM_ERROR_ARGUMENT);
+  GIVES(decaps(kem_seed_key(NULL, 0)), KEM_ERROR_ARGUMENT);
+  GIVES(kem_decaps(&device, SET, SECRET, ct, sizeof ct - 1, got, 32), KEM_ERROR_ARGUMENT);
+  GIVES(kem_decaps(&device, SET, SECRET, ct, sizeof ct, got, 31), KEM_ERROR_ARGUMENT);
+  GIVES(kem_decaps(&device, SET, SECRET, ct, sizeof ct, NULL, 32), KEM_ERROR_ARGUMENT);
+  GIVES(kem_decaps(NULL, SET, SECRET, ct, sizeof ct, got, 32), KEM_ERROR_ARGUMENT);
+  GIVES(kem_decaps(&device, 256 + SET, SECRET, ct, sizeof ct, got, 32), KEM_ERROR_UNSUPPORTED);
+  GIVES(kem_sign_begin(&device, SET, SECRET, NULL), KEM_ERROR_UNSUPPORTED);
+  GIVES(kem_keygen(&device, SET, seed, 32, work, sizeof work, NULL, 0), KEM_ERROR_ARGUMENT);
+  b.no_entropy = 1;
+  memset(work, 0xee, sizeof work);
+  GIVES(kem_encaps(&device, SET, PUBLIC, work, sizeof work, got, 32), KEM_ERROR_ENTROPY);
+  CHECK(all_zero(work, sizeof work) && b.accesses == 0);
+  sk[sizeof sk - 40] ^= 1;
+  GIVES(decaps(SECRET), KEM_ERROR_INVALID_KEY);
+  sk[sizeof sk - 40] ^= 1;
+  GIVES(decaps(SECRET), KEM_OK);
+  CHECK(!strcmp(kem_result_name(KEM_ERROR_INVALID_KEY), "KEM_ERROR_INVALID_KEY"));
+}
+
+static void bad_responses(void) {
+  for (unsigned bit = 0; bit < 64; ++bit) {
+    b.data_reads = 0, b.flip_at = 1 + bit / 32, b.flip_bits = UINT32_C(1) << bit % 32;
+    GIVES(kem_erase(&device, 0), KEM_ERROR_PROTOCOL);
+  }
+  b.flip_at = 0;
+  const uint32_t framing[] = {KEM_STATUS_RX_LAST, KEM_STATUS_RX_EMPTY};
+  for (unsigned i = 0; i < 2; ++i) {
+    b.forced = framing[i];
+    GIVES(decaps(SECRET), KEM_ERROR_PROTOCOL);
+  }
+  b.forced = 0, b.hidden = KEM_STATUS_RX_LAST;
+  GIVES(decaps(SECRET), KEM_ERROR_PROTOCOL);
+  b.hidden = 0;
+  GIVES(decaps(SECRET), KEM_OK);
+
+  board_read(&b, KEM_REGISTER_RX_DATA); /* other software strays into the registers */
+  GIVES(b.refusals--, 1);
+  GIVES(decaps(SECRET), KEM_ERROR_BUS);
+  GIVES(decaps(SECRET), KEM_OK);
+}
+
+static void time_outs(void) {
+  const uint32_t awaited[] = {KEM_STATUS_TX_READY, KEM_STATUS_RX_VALID};
+  port.timeout_polls = 5000;
+  GIVES(kem_init(&device, &port), KEM_OK);
+  for (unsigned i = 0; i < 2; ++i) {
+    b.hidden = awaited[i];
+    GIVES(decaps(SECRET), KEM_ERROR_TIMEOUT);
+    b.hidden = 0;
+    GIVES(decaps(SECRET), KEM_OK);
+  }
+}
+
+static void zeroize_pin(void) {
+  GIVES(kem_zeroize(&device), KEM_OK);
+  GIVES(decaps(SECRET), KEM_OK);
+  const unsigned all = b.accesses;
+  /* Every access of the response's last two words, and some before them. */
+  for (unsigned back = 0; back < all; back += back < 7 ? 1 : all / 6) {
+    b.zeroize_at = 0;
+    GIVES(kem_zeroize(&device), KEM_OK);
+    b.zeroize_at = all - back;
+    GIVES(decaps(SECRET), KEM_ERROR_ZEROIZED);
+  }
+  b.zeroize_at = 0;
+  GIVES(decaps(SECRET), KEM_OK);
+}
+
+static void interrupts(void) {
+  GIVES(decaps(SECRET), KEM_OK);
+  const unsigned polling = b.accesses;
+  port.wait = board_wait;
+  GIVES(kem_init(&device, &port), KEM_OK);
+  b.interrupts = 0;
+  GIVES(decaps(SECRET), KEM_OK);
+  CHECK(b.interrupts > 0 && b.accesses < polling);
+  GIVES(board_read(&b, KEM_REGISTER_IRQ_ENABLE), 0);
+}
+
+static void wrong_cores(const char *other_library) {
+  board other;
+  const kem_port to_other = BOARD_PORT(&other), half = {.read = board_read};
+  board_open(&other, other_library, KEM_REGISTER_STATUS, KEM_REGISTER_RX_DATA);
+  GIVES(kem_init(&device, &to_other), KEM_ERROR_WRONG_CORE);
+  GIVES(decaps(SECRET), KEM_ERROR_STATE);
+  GIVES(kem_init(&device, &half), KEM_ERROR_ARGUMENT);
+  GIVES(kem_init(&device, NULL), KEM_ERROR_ARGUMENT);
+
+  /* Plain memory at a base address: first as something else, then as a core that never answers. */
+  uint32_t memory[8] = {0};
+  const kem_port mapped = {.base = memory, .timeout_polls = 3};
+  GIVES(kem_init(&device, &mapped), KEM_ERROR_WRONG_CORE);
+  CHECK(all_zero((const uint8_t *)memory, sizeof memory));
+  memory[KEM_REGISTER_ID / 4] = KEM_ID;
+  memory[KEM_REGISTER_STATUS / 4] = KEM_STATUS_IDLE | KEM_STATUS_TX_READY;
+  GIVES(kem_init(&device, &mapped), KEM_ERROR_TIMEOUT);
+  GIVES(memory[KEM_REGISTER_TX_DATA / 4], 1 << (KEM_HEADER_TAG_SHIFT - 32));
+  GIVES(memory[KEM_REGISTER_CONTROL / 4], KEM_CONTROL_ZEROIZE | KEM_CONTROL_CLEAR);
+}
+
+int run_kem(const char *scenario, const char *library, const char *other_library) {
+  if (strncmp(scenario, "kem_", 4)) return 0;
+  board_open(&b, library, KEM_REGISTER_STATUS, KEM_REGISTER_RX_DATA);
+  for (unsigned i = 0; i < sizeof seed; ++i) seed[i] = (uint8_t)i; /* as the entropy will be */
+  GIVES(kem_init(&device, &port), KEM_OK);
+  GIVES(kem_keygen(&device, SET, NULL, 0, pk, sizeof pk, sk, sizeof sk), KEM_OK);
+  GIVES(kem_encaps(&device, SET, PUBLIC, ct, sizeof ct, sent, sizeof sent), KEM_OK);
+
+#define IS(name) !strcmp(scenario, "kem_" name)
+  if (IS("operations")) operations();
+  else if (IS("guide")) guide();
+  else if (IS("slots")) slots();
+  else if (IS("self_tests")) self_tests();
+  else if (IS("bad_arguments")) bad_arguments();
+  else if (IS("bad_responses")) bad_responses();
+  else if (IS("time_outs")) time_outs();
+  else if (IS("zeroize_pin")) zeroize_pin();
+  else if (IS("interrupts")) interrupts();
+  else if (IS("wrong_cores")) wrong_cores(other_library);
+  else return 0;
+  GIVES(b.refusals, 0);
+  return 1;
+}
