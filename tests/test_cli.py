@@ -87,7 +87,7 @@ def test_a_mismatch_fails_run_and_bench(cli, monkeypatch):
         return step
 
     ran = cli("run ml-kem-768")
-    assert (ran.status, ran.out.count("MISMATCH")) == (1, 1)
+    assert (ran.status, ran.out.count("MISMATCH")) == (1, 2)  # decaps and decaps_seed
     ran = cli("bench ml-kem-768 --runs 1")
     assert (ran.status, ran.out) == (1, "")
 

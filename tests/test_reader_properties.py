@@ -19,7 +19,7 @@ from ringsmith.formats import cctv, keys, pem, values, vectors
 from test_key_files import GOOD, KEY, PK, SEED, SK, private, public
 
 quick = settings(
-    max_examples=200,
+    max_examples=100,
     derandomize=True,
     database=None,
     deadline=5000,

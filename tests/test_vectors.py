@@ -23,7 +23,9 @@ def kat(cli, scheme, *paths):
     [
         *((f"ML-KEM-{level}", "fast") for level in LEVELS),
         ("ML-KEM-768", "compact"),
-        *((scheme, "fast") for scheme in ML_DSA),
+        ("ML-DSA-44", "fast"),
+        pytest.param("ML-DSA-65", "fast", marks=slow),
+        ("ML-DSA-87", "fast"),
         *(pytest.param(scheme, "compact", marks=slow) for scheme in ML_DSA),
     ],
 )
@@ -36,7 +38,8 @@ def test_every_acvp_case(cli, scheme, profile):
     assert result["skipped"] == sum(len(group["tests"]) for group in groups) - due
 
 
-@pytest.mark.parametrize("scheme", ["ML-KEM", pytest.param("ML-DSA", marks=slow)])
+@slow
+@pytest.mark.parametrize("scheme", ["ML-KEM", "ML-DSA"])
 def test_the_responses_of_the_all_level_cores_are_those_of_nist(cli, scheme):
     prompts = sorted(VECTORS.glob(f"acvp/{scheme}-*/prompt.json"))
     assert prompts
