@@ -42,9 +42,11 @@ class Model:
     def by_induction(self, steps: int) -> list[str]:
         return self.from_reset(steps) + self._z3("-i", "-t", str(steps))
 
-    def through_pipeline(self, latency: int) -> list[str]:
+    def through_pipeline(self, latency: int, solver: str) -> list[str]:
         """Start in any state and follow any inputs to the end, which covers every cycle of a
-        pipeline without feedback. ABC's SAT solver is far quicker than Z3 on rows of adders."""
+        pipeline without feedback. Which of "z3" and "abc" finishes depends on the circuit."""
+        if solver == "z3":
+            return self._z3("-t", f"{latency}:{latency + 1}")
         self._write("model.aig", "techmap; opt -fast -keepdc; dffunmap; aigmap; write_aiger -zinit")
         script = f"read model.aig; fold; bmc3 -F {latency + 1} -T {SECONDS}"
         output = self._run(self._find("yosys-abc"), "-c", script)
