@@ -1,15 +1,21 @@
-"""Runs ``verilator --lint-only -Wall`` on exported cores until every RTL file has been covered."""
+"""Runs ``verilator --lint-only -Wall`` on exported cores, wrappers and the example, until every RTL
+file has been covered."""
 
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ringsmith import ConfigError, ToolError, cache, catalog, sources, toolchain
-from ringsmith.design import Config, Design
+from ringsmith.design import Config
 from ringsmith.flow import export
+from ringsmith.flow.bundle import naming, wrappers
+
+EXAMPLE = Path(__file__).parents[1] / "examples" / "ulx3s"
+
+Job = tuple[object, str, Mapping[str, str], list[str]]  # title, top, sources, more flags
 
 
 def configurations() -> Iterator[Config]:
@@ -31,26 +37,42 @@ def configurations() -> Iterator[Config]:
                 continue
 
 
-def lint(design: Design) -> str:
+def around_a_core() -> Iterator[Job]:
+    """The wrappers at every width, and the example."""
+    design = catalog.compile_design(catalog.configure("ml-kem-512", profile="compact"))
+    files = {bus: naming.core_sources(design) | own for bus, own in wrappers.files(design).items()}
+    yield "AXI4-Lite", "rs_core_axil", files["axi4_lite"], []
+    for bits in (8, 16, 32, 128):
+        yield f"{bits}-bit streams", "rs_core_axis", files["axi4_stream"], [f"-GHostBits={bits}"]
+    board = {path.name: path.read_text() for path in EXAMPLE.glob("*.sv")}
+    yield "the example", "ulx3s_top", naming.rename_files(files["axi4_stream"], "kem_") | board, []
+
+
+def lint(job: Job) -> str:
     """Return Verilator's complaints, if any."""
-    top, files = export.renamed(design, "rs")
+    title, top, files, flags = job
     with tempfile.TemporaryDirectory() as directory:
         cache.write_tree(Path(directory), files)
         log = Path(directory, "lint.log")
         try:
-            toolchain.verilator().run(["--lint-only", "-Wall", "--top-module", top, *files], log)
+            toolchain.verilator().run(
+                ["--lint-only", "-Wall", *flags, "--top-module", top, *files], log
+            )
         except ToolError:
-            return f"{design.config}\n{log.read_text()}"
+            return f"{title}\n{log.read_text()}"
     return ""
 
 
 def main() -> int:
     designs = [*map(catalog.compile_design, {repr(c): c for c in configurations()}.values())]
+    jobs = [(design.config, *export.renamed(design, "rs"), []) for design in designs]
+    jobs += around_a_core()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        faults = [fault for fault in pool.map(lint, designs) if fault]
-    unused = set(sources.library()).difference(*(design.sources for design in designs))
+        faults = [fault for fault in pool.map(lint, jobs) if fault]
+    linted = {path.removeprefix("rtl/") for _, _, files, _ in jobs for path in files}
+    unused = set(sources.library()) - linted
     faults += [f"rtl/{path} is in no design, so it was not linted" for path in sorted(unused)]
-    print(*faults, f"{len(designs)} designs linted, {len(faults)} faults", sep="\n")
+    print(*faults, f"{len(jobs)} designs linted, {len(faults)} faults", sep="\n")
     return int(bool(faults))
 
 

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// The far end of the ULX3S example's serial pins: 8N1 at 1,000,000 baud on a 25 MHz clock.
+#include "harness.h"
+
+struct Line : rs::Model {
+  static constexpr int kCyclesPerBit = 25;
+  std::string heard;
+  int since_start = -1, bits = 0, quiet = 0;
+
+  Line(uint32_t seed, const char* vcd_path) : Model(seed, vcd_path) {
+    context.assertOn(false);
+    top.serial_rx = 1;
+    top.button_zeroize = 0;
+    for (int i = 0; i < 16; ++i) tick(top.clk_25mhz);
+    context.assertOn(true);
+    settle();
+  }
+
+  void cycle() {
+    tick(top.clk_25mhz);
+    quiet = top.serial_tx && !top.led_busy ? quiet + 1 : 0;
+    if (since_start < 0 && top.serial_tx) return;
+    if (++since_start % kCyclesPerBit != kCyclesPerBit / 2) return;
+    bits = bits >> 1 | top.serial_tx << 9;
+    if (since_start / kCyclesPerBit < 9) return;
+    if ((bits & 0x201) != 0x200) throw std::runtime_error("bad start or stop bit");
+    heard += char(bits >> 1);
+    since_start = -1;
+  }
+
+  // Until the board is idle, or has waited a good while for the rest of a command.
+  void settle() {
+    int silent = quiet = 0;
+    while (quiet < 12 * kCyclesPerBit && silent < 20000) {
+      cycle();
+      silent = top.serial_tx ? silent + 1 : 0;
+    }
+  }
+
+  void send(uint8_t byte) {
+    for (int bit = 0; bit < 10; ++bit) {
+      top.serial_rx = (0x200 | byte << 1) >> bit & 1;
+      // A sender that is 2% slow.
+      for (int i = 0; i < kCyclesPerBit + bit % 2; ++i) cycle();
+    }
+  }
+};
+
+RS_HARNESS(Line)
+
+// Sends bytes back to back, and returns all that the board says until it is silent.
+RS_EXPORT int rs_talk(Line* line, const uint8_t* in, int size, char* out, int room, int* count) {
+  return line->guard([&] {
+    for (int i = 0; i < size; ++i) line->send(in[i]);
+    line->settle();
+    *count = line->heard.copy(out, room);
+    line->heard.erase(0, *count);
+  });
+}
