@@ -1,11 +1,12 @@
 """The ML-KEM and Kyber families: their profiles, and their cores."""
 
+from collections.abc import Mapping
 from functools import cache, partial
 
 from ringsmith.compiler import commands, core, schedule, verilog
 from ringsmith.compiler.jobs import Datapath, Routine, power_of_two
 from ringsmith.compiler.kem_builder import WIRING, KemBuilder
-from ringsmith.design import Config, Design
+from ringsmith.design import Config, Design, OptionValue
 from ringsmith.options import Family
 from ringsmith.schemes import kyber, ml_kem, ml_kem_keys, ntt_math
 from ringsmith.schemes.ml_kem import ZETA, N, Q
@@ -76,6 +77,13 @@ def compile_kem(config: Config, datapath: Datapath | None = None) -> Design:
     )
 
 
+def _complete(given: Mapping[str, OptionValue]) -> dict[str, OptionValue]:
+    """A resident key takes the matrix off the sponge, which leaves the products as the bound."""
+    wide = given.get("slots") and given.get("profile", "fast") == "fast"
+    defaults = {**commands.KEY_DEFAULTS, **({"mac_rate": "double"} if wide else {})}
+    return core.complete(PROFILES, defaults, given)
+
+
 _OPTIONS = core.options((2, 4, 6), Q)
 ML_KEM = Family(
     "ml-kem",
@@ -83,7 +91,7 @@ ML_KEM = Family(
     (*ml_kem.SCHEMES, "ml-kem"),
     tuple(ml_kem.SCHEMES["ml-kem-768"].operations),
     _OPTIONS + commands.KEY_OPTIONS,
-    partial(core.complete, PROFILES, commands.KEY_DEFAULTS),
+    _complete,
     compile_kem,
 )
 KYBER = Family(

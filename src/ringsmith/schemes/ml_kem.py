@@ -176,7 +176,9 @@ def decaps_internal(hw: KemMachine, p: Parameters, key: Key, h: Bytes, z: Bytes,
     secret, r = hash_g(hw, "m' || h", m + h)  # 6
     again = pke_encrypt(hw, p, key, m, r)  # 8
     rejection = hash_j(hw, "z || c", z + c)  # 7
-    chosen = hw.select("c == c'", c, again, equal=secret, otherwise=rejection)  # 9-11
+    # c2 is made first, so it is compared first.
+    ours, theirs = (join(x.split(32 * p.du * p.k, 32 * p.dv)[::-1]) for x in (again, c))
+    chosen = hw.select("c == c'", theirs, ours, equal=secret, otherwise=rejection)  # 9-11
     hw.send("shared_secret", chosen)
 
 

@@ -4,6 +4,7 @@ import ctypes
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from ringsmith.compiler import dsa
@@ -79,8 +80,8 @@ class Exchange:
 class Streams:
     """A core that has been powered up and reset, and has finished its first wipe."""
 
-    def __init__(self, design: Design, settings: Settings) -> None:
-        library = build_library(
+    def __init__(self, design: Design, settings: Settings, library: Path | None = None) -> None:
+        library = library or build_library(
             {"probes.vlt": (CPP_DIR / "probes.vlt").read_text(encoding="utf-8"), **design.sources},
             design.top,
             CPP_DIR / "stream.cpp",

@@ -2,6 +2,7 @@
 //
 // Plays the host of a stream-port core, whole packets at a call, and holds the core's output to
 // the AXI4-Stream rules. The structs are mirrored in sim/stream.py.
+#include <functional>
 #include <random>
 #include <vector>
 
@@ -37,6 +38,7 @@ struct Host : rs::Model {
   const VerilatedVar* kappa_signal = nullptr;  // see probes.vlt
   bool offered = false;  // the core's last word was not taken
   Beat offer{};
+  std::function<void()> watcher;  // for tests that look inside, just before each clock edge
 
   Host(uint32_t seed, const char* vcd_path) : Model(seed, vcd_path), dice(seed) {
     if (const auto* scope = context.scopeFind("TOP." RS_TOP)) {
@@ -103,6 +105,7 @@ struct Host : rs::Model {
       edge(top.aclk, false);
 
       if (!reset) check_output(cycle);
+      if (watcher) watcher();
       if (plan.trace) activity.push_back(peek(activity_signal));
       offer = {top.m_axis_tdata, cycle, top.m_axis_tkeep, top.m_axis_tlast};
       offered = top.m_axis_tvalid && !top.m_axis_tready && !reset;
