@@ -1,0 +1,93 @@
+"""A simulated core whose control signals can be traced, and whose state bits can be flipped."""
+
+import ctypes
+import re
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from ringsmith.sim.build import CPP_DIR, build_library
+from ringsmith.sim.model import Settings
+from ringsmith.sim.stream import Streams
+
+# (module, signal) patterns. Every handshake, memory address or enable, and sequencer state:
+TRACED = [
+    *(("*", name) for name in ("*valid*", "*ready*", "*_addr*", "done_o", "room_o", "push_i")),
+    ("rs_*ram", "write_i"),
+    ("rs_*ram", "read_i"),
+    ("rs_ntt_engine_ram", "write_mask_i"),
+    ("rs_commutator", "in_q"),
+    ("rs_commutator", "out_q"),
+    ("rs_ball_sampler", "source"),
+    ("rs_ball_sampler", "target"),
+    ("rs_sponge", "phase_q"),
+    ("rs_sponge", "round_q"),
+    ("rs_core", "activity"),
+]
+SEQUENCER = [
+    *(("rs_program", name) for name in ("pc_q", "job_o", "fetch_q")),
+    *(("rs_phases", name) for name in ("program_q", "phase_o", "restart_q", "clear_o")),
+]
+# From the comparators and the checks to the status word:
+DECISION = [
+    ("rs_compare", "flags_q"),
+    ("rs_compare", "first_q"),
+    ("rs_flag", "raised_q"),
+    ("rs_flag", "lowered_q"),
+    *(("rs_word_unit", name) for name in ("send_valid_o", "sent_o", "pass_valid_o", "gap_q")),
+    *(("rs_port", name) for name in ("granted_q", "failed_q")),
+    *(("rs_receiver", name) for name in ("failed_o", "ended_o", "status_o")),
+    *(("rs_transmitter", name) for name in ("keyed_q", "identify_q")),
+]
+
+
+class Signal(NamedTuple):
+    name: str
+    address: int
+    size: int
+    bits: int
+
+    def read(self):
+        return int.from_bytes(ctypes.string_at(self.address, self.size), "little")
+
+    def flip(self, bit):
+        ctypes.c_uint8.from_address(self.address + bit // 8).value ^= 1 << bit % 8
+
+
+class Probe(Streams):
+    def __init__(self, design, seed=0):
+        rules = [f'public_flat_rd -module "{m}" -var "{v}"' for m, v in TRACED]
+        rules += [f'public_flat_rw -module "{m}" -var "{v}"' for m, v in SEQUENCER + DECISION]
+        config = (CPP_DIR / "probes.vlt").read_text() + "\n".join(rules) + "\n"
+        parts = (CPP_DIR / "stream.cpp", Path(__file__).with_suffix(".cpp"))
+        with tempfile.TemporaryDirectory() as directory:
+            harness = Path(directory, "harness.cpp")
+            harness.write_text("\n".join(part.read_text() for part in parts))
+            library = build_library({"probes.vlt": config, **design.sources}, design.top, harness)
+        super().__init__(design, Settings(seed=seed), library)
+        listing = ctypes.c_char_p()
+        self.model.call("rs_signals", ctypes.byref(listing))
+        self.signals = [
+            Signal(name.removeprefix(f"TOP.{design.top}."), *map(int, numbers))
+            for name, *numbers in map(str.split, listing.value.decode().splitlines())
+        ]
+
+    def named(self, pattern):
+        found = [signal for signal in self.signals if re.fullmatch(pattern, signal.name)]
+        assert found, f"no signal matches {pattern}"
+        return found
+
+    def trace(self, signals, beats, cycles):
+        """Run for so many cycles. Return the exchange, and a row of the signals' bytes a cycle."""
+        addresses = [s.address + at for s in signals for at in range(s.size)]
+        rows = np.zeros((cycles, len(addresses)), np.uint8)
+        pointers = (ctypes.c_void_p * len(addresses))(*addresses)
+        self.model.call(
+            "rs_watch", pointers, len(addresses), ctypes.c_void_p(rows.ctypes.data), cycles
+        )
+        return self.exchange(beats, stop_at=cycles), rows
+
+    def restore(self, state):
+        self.model.call("rs_restore", state)

@@ -1,0 +1,81 @@
+"""Follows data through a core's flattened netlist, bit by bit, to see what control it can reach."""
+
+import json
+import re
+from collections import defaultdict
+
+from ringsmith.flow import yosys
+
+_SCRIPT = "proc\nflatten\nopt_expr -fine\nopt_clean\nmemory_collect\nwrite_json netlist.json"
+# Bit i of the output depends on bit i of these ports, and on every bit of any other.
+_BITWISE = {
+    **dict.fromkeys(("$not", "$pos", "$buf"), "A"),
+    **dict.fromkeys(("$and", "$or", "$xor", "$xnor", "$mux", "$pmux", "$bmux"), "AB"),
+    **dict.fromkeys(("$dff", "$dffe", "$sdff", "$sdffe", "$sdffce"), "D"),
+}
+_CONTROL = re.compile(
+    r"(.*\.)?(u_sequencer|u_phases)\..*|.*(valid|ready)(_[ioq]\d?)?|busy|m_axis_t(keep|last)"
+)
+
+
+class Netlist:
+    def __init__(self, design):
+        directory = yosys.run(design.sources, design.top, _SCRIPT, "reading the netlist")
+        module = json.loads((directory / "netlist.json").read_bytes())["modules"][design.top]
+        self.nets = {name: _wires(net["bits"]) for name, net in module["netnames"].items()}
+        self._after = defaultdict(list)
+        # name -> bits: handshakes, the sequencer, and every address and enable of a RAM.
+        self.control = {n: bits for n, bits in self.nets.items() if _CONTROL.fullmatch(n)}
+        for name, cell in module["cells"].items():
+            if cell["type"] == "$mem_v2":
+                self._add_memory(name, cell)
+            elif cell["type"] != "$scopeinfo":
+                self._add_cell(name, cell)
+
+    def _join(self, sources, sinks):
+        for bit in sources:
+            if not isinstance(bit, str) or len(bit) > 1:  # not a constant
+                self._after[bit] += sinks
+
+    def _add_cell(self, name, cell):
+        ports = cell["connections"]
+        (out,) = (ports[p] for p, way in cell["port_directions"].items() if way == "output")
+        for port in (p for p, way in cell["port_directions"].items() if way == "input"):
+            aligned = len(port) == 1 and port in _BITWISE.get(cell["type"], "")
+            if aligned and len(ports[port]) % len(out) == 0:
+                for at, bit in enumerate(ports[port]):
+                    self._join([bit], [out[at % len(out)]])
+            else:
+                self._join(ports[port], [f"all of {name}"])
+        self._join([f"all of {name}"], out)
+
+    def _add_memory(self, name, cell):
+        ports, width = cell["connections"], int(cell["parameters"]["WIDTH"], 2)
+        steering = [bit for p in ("RD_ADDR", "RD_EN", "WR_ADDR", "WR_EN") for bit in ports[p]]
+        self._join(steering, [f"all of {name}"])
+        self._join([f"all of {name}"], ports["RD_DATA"])
+        for at, bit in enumerate(ports["WR_DATA"]):
+            self._join([bit], ports["RD_DATA"][at % width :: width])
+        if ports["WR_DATA"]:  # else it is a table, which is plain logic
+            self.control[f"the address or enable of {name}"] = _wires(steering)
+
+    def bits(self, pattern):
+        return {
+            bit for name, net in self.nets.items() if re.fullmatch(pattern, name) for bit in net
+        }
+
+    def reached(self, source, released):
+        """Return the control that a net can reach, other than through the nets released."""
+        seen, stop = set(self.nets[source]), set().union(*map(self.bits, released))
+        queue = list(seen)
+        while queue:
+            for bit in self._after.get(queue.pop(), ()):
+                if bit not in seen and bit not in stop:
+                    seen.add(bit)
+                    queue.append(bit)
+        self.tainted = seen
+        return sorted(name for name, bits in self.control.items() if seen.intersection(bits))
+
+
+def _wires(bits):
+    return [bit for bit in bits if isinstance(bit, int)]

@@ -1,0 +1,71 @@
+"""No bit of a command's data can reach control in the netlist, except through these releases."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+from cores import design_of, labels, planted
+from taint import Netlist
+
+# Name -> the nets. docs/security.md justifies each under this name.
+RELEASES = {
+    "header": r"u_port\.u_receiver\.(command|verdict|built|repeats|more_q|free_q|extra_q|"
+    r"operation_o|tag_o|slot_o|message_o)",
+    "matrix": r"u_datapath\.u_sampler\.good_q",
+    "comparison": r"u_datapath\.u_words\.(failed|passed)",
+}
+BY_FAMILY = {
+    "ml-kem": {"modulus": r"u_datapath\.u_unpack\.bad_o"},
+    "ml-dsa": {
+        "range": r"u_datapath\.u_unpack\.bad_o",
+        "secret sampling": r"u_datapath\.u_secrets\.u_halves\.good_q",
+        "challenge": r"u_datapath\.u_challenge\.(j_q|fits_q)",
+        "attempt": r"u_phases\.reject_i",
+        "hints made": r"u_datapath\.u_hint_encoder\.left",
+        "hints given": r"u_datapath\.u_hint_decoder\.byte_q",
+    },
+}
+
+
+@cache
+def netlist(label):
+    return Netlist(design_of(label))
+
+
+def releases(label):
+    return RELEASES | BY_FAMILY[design_of(label).config.family]
+
+
+@pytest.mark.parametrize("label", labels())
+def test_no_data_reaches_control(label):
+    found = netlist(label)
+    assert found.reached("s_axis_tdata", releases(label).values()) == []
+    assert found.tainted >= found.bits("m_axis_tdata"), "the data must get all the way through"
+    assert sum("address" in name for name in found.control) >= 15
+
+
+@pytest.mark.parametrize("label", labels())
+def test_every_release_is_needed_and_documented(label):
+    page = (Path(__file__).parents[2] / "docs/security.md").read_text()
+    for name in releases(label):
+        others = [nets for other, nets in releases(label).items() if other != name]
+        assert netlist(label).reached("s_axis_tdata", others), name
+        assert re.search(rf"^\| {name} \|", page, re.MULTILINE), name
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("store/rs_word_unit.sv", "passing || done_o;", "passing || (done_o && equal != '1);"),
+        pytest.param(
+            "arith/rs_mac.sv",
+            ".read_addr_i (step_q2),",
+            ".read_addr_i (a_q == '0 ? '0 : step_q2),",
+            marks=pytest.mark.slow,
+        ),
+    ],
+)
+def test_a_planted_leak_is_found(path, old, new):
+    found = Netlist(planted(design_of("ml-kem-768"), path, old, new))
+    assert found.reached("s_axis_tdata", releases("ml-kem-768").values())
