@@ -28,7 +28,8 @@ def plan(design: Design, name: str | None = None, figures: Figures | None = None
     """Return relative path -> text of every file of an export."""
     prefix = naming.prefix_of(design.config, name)
     files = naming.core_sources(design)
-    facts = manifest.describe(design) | {"top": design.top, "sources": list(files)}
+    facts = manifest.describe(design)
+    facts |= {"top": design.top, "sources": list(files)}
     tops = [design.top]
     if design.commands:
         facts["wrappers"] = {}
