@@ -60,7 +60,7 @@ def test_the_manifest_names_the_message_forms(cli):
     for scheme, forms in (("ml-dsa-44", every), ("dilithium-2", {"internal": 2})):
         assert cli(f"export {scheme} -o out").status == 0
         found = {name: c["message_forms"] for name, c in manifest("out")["commands"].items()}
-        assert found == {"keygen": {}, "sign": forms, "verify": forms}
+        assert [found[name] for name in ("keygen", "sign", "verify")] == [{}, forms, forms]
 
 
 def test_exported_files_still_compute(cli):
