@@ -1,0 +1,146 @@
+"""Seeded commands for a core, most of them damaged. wire_model.py says what each must get."""
+
+from itertools import pairwise
+from random import Random
+
+import answers
+
+from ringsmith.sim import framing
+from ringsmith.sim.stream import Beat, to_beats
+
+
+class Key:
+    """One key pair, and a few good values for every other field."""
+
+    def __init__(self, level, random):
+        self.level, scheme = level, level.config.scheme
+        seed = random.randbytes(level.commands["keygen"].request_bytes)
+        keys = answers.of(scheme, "keygen", randomness=seed)
+        self.values = {**keys, "seed": seed, "randomness": random.randbytes(32)}
+        self.secrets = words(seed + keys["secret_key"] + self.values["randomness"])
+        self.secrets -= words(keys["public_key"])
+        self.secrets -= words(
+            answers.of(scheme, "load_public_key", public_key=keys["public_key"])["key_hash"]
+        )
+        if "encaps" in level.commands:
+            self.values |= self._answer("encaps", "public_key")
+        context, text = random.randbytes(random.choice((8, 11, 255))), random.randbytes(200)
+        self.messages = [  # form, context, message
+            (0, b"", text[: random.choice((0, 6, 70, 200))]),
+            (random.randrange(2), context, text[: random.randrange(200)]),
+            (2, b"", text[: random.randrange(200)]),
+            (3, b"", text[:64]),
+        ]
+
+    def _answer(self, method, key, **more):
+        values = {name: self.values[name] for name in (key, "randomness")}
+        return answers.of(self.level.config.scheme, method, **values, **more)
+
+    def signature(self, form, context, text):
+        lead = bytes([form, len(context)]) + context if form < 2 else b""
+        message = {"mu": text} if form == 3 else {"message": lead + text}
+        return self._answer("sign", "secret_key", **message)["signature"]
+
+
+def words(data):
+    return {int.from_bytes(data[at : at + 8], "little") for at in range(0, len(data), 8)}
+
+
+class Abuser:
+    def __init__(self, design, seed):
+        self.design, self.random = design, Random(seed)
+        self.keys = [Key(level, self.random) for level in design.levels.values()]
+        self.secrets = set().union(*(key.secrets for key in self.keys))
+
+    def good(self, name=None, key=None, slot=None):
+        """Return the packets of a well-formed command, each a list of beats."""
+        random = self.random
+        key = key or random.choice(self.keys)
+        command = key.level.commands[name or random.choice(list(key.level.commands))]
+        values, tail, cuts = dict(key.values), b"", []
+        fields = {
+            "operation": command.code,
+            "parameter_set": key.level.parameter_set,
+            "key_source": command.key_source,
+            "store": command.store,
+            "tag": random.getrandbits(16),
+        }
+        if command.store or command.key_source == 2 or command.method == "erase":
+            fields["slot"] = random.randrange(self.design.slots) if slot is None else slot
+        if command.method == "keygen":
+            values["randomness"] = values["seed"]
+        if command.message_forms:
+            form, context, text = random.choice(key.messages)
+            fields |= {"message_form": form, "context_bytes": len(context)}
+            if command.method == "verify":
+                values["signature"] = key.signature(form, context, text)
+            tail = context + random.randbytes(-len(context) % 8)
+            if form != 3:
+                cuts = random.choices(range(0, len(text) + 1, 8), k=random.choice((0, 1, 1, 3)))
+            cuts = sorted(command.request_bytes + len(tail) + cut for cut in cuts)
+            tail += text
+        body = bytearray(random.randbytes(command.request_bytes))  # the padding is noise
+        for f in command.request:
+            body[f.offset : f.offset + f.size] = values[f.name]
+        return [
+            to_beats(framing.header(**fields, more=end is not None) + (body + tail)[start:end])
+            for start, end in pairwise((0, *cuts, None))
+        ]
+
+    def command(self):
+        """Return the beats of a command with up to three kinds of damage, or of pure noise."""
+        random = self.random
+        packets = random.choices((self.good, self._identify, self._noise), (8, 1, 2))[0]()
+        damages = (
+            *(self._header, self._header, self._early, self._early, self._late, self._keep),
+            *(self._empty_words, self._no_tlast, self._data),
+        )
+        for damage in random.choices(damages, k=random.choices(range(4), (1, 10, 6, 3))[0]):
+            at = random.randrange(len(packets))
+            packets[at] = damage(packets[at])
+        return [beat for packet in packets for beat in packet]
+
+    def _place(self, beats):
+        """The ends of a packet are where the corners are."""
+        at = self.random.choice((0, 1, 2, -1, -2, -9, *self.random.choices(range(1 << 16), k=3)))
+        return at % len(beats)
+
+    def _identify(self):
+        noise = self.random.getrandbits
+        return [to_beats(framing.header(operation=1, parameter_set=noise(8), tag=noise(16)))]
+
+    def _noise(self):
+        first, *rest = to_beats(self.random.randbytes(self.random.choice((0, 5, 8, 8, 24, 100))))
+        mask = self.random.choice((2**64 - 1, 0xFFFF_00FF_FF7F_FFFF, 0xFFFF_0000_0143_0F0F))
+        return [[first._replace(data=first.data & mask), *rest]]
+
+    def _header(self, beats):
+        bit = self.random.choice((*range(64), *[*range(4), *range(8, 10), *range(16, 26)] * 3))
+        return [beats[0]._replace(data=beats[0].data ^ 1 << bit), *beats[1:]]
+
+    def _early(self, beats):
+        at, keep = self._place(beats), self.random.choice((0, 0x01, 0x0F, 0x7F, 0xFF, 0xFF))
+        return [*beats[:at], beats[at]._replace(keep=keep, last=True)]
+
+    def _late(self, beats):
+        extra = self.random.randbytes(self.random.choice((1, 7, 8, 9, 16, 300)))
+        return self._no_tlast(beats) + to_beats(extra)
+
+    def _no_tlast(self, beats):
+        return [beat._replace(last=False) for beat in beats]
+
+    def _keep(self, beats):
+        at = self._place(beats)
+        keep = self.random.choice((0, 0x03, 0x7F, 0xFE, self.random.getrandbits(8)))
+        return [*beats[:at], beats[at]._replace(keep=keep), *beats[at + 1 :]]
+
+    def _empty_words(self, beats):
+        beats = [*self._no_tlast(beats), Beat(self.random.getrandbits(64), 0, last=True)]
+        for _ in range(3):
+            beats.insert(self._place(beats), Beat(self.random.getrandbits(64), 0))
+        return beats
+
+    def _data(self, beats):
+        at = self.random.randrange(len(beats))
+        data = self.random.choice((2**64 - 1, beats[at].data ^ 1 << self.random.randrange(64)))
+        return [*beats[:at], beats[at]._replace(data=data), *beats[at + 1 :]]

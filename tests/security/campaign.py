@@ -1,0 +1,153 @@
+"""Plays bursts of abuse to a core, with stalls, reset and zeroize, and judges every response."""
+
+from collections import Counter
+from dataclasses import replace
+
+from abuse import Abuser
+from wire_model import OK, ZEROIZED, Device
+
+from ringsmith.protocol import Status
+from ringsmith.sim.stream import Beat, to_beats
+
+END = Beat(0, keep=0, last=True)
+REACTION = 3  # cycles that zeroize may take to pass the port's registers
+STALLS = (0, 0, 0, 0, 0, 0.1, 0.3, 0.6)
+
+
+def responses(exchange, start=0, end=1 << 31):
+    """Return the beats received between two cycles, as (beats, their cycles) for each packet."""
+    found = []
+    for beat, cycle in zip(exchange.received, exchange.received_at, strict=True):
+        if start <= cycle < end:
+            if not found or found[-1][0][-1].last:
+                found.append(([], []))
+            found[-1][0].append(beat)
+            found[-1][1].append(cycle)
+    return found
+
+
+class Campaign:
+    """``streams`` must have empty slots. ``seen`` counts what happened."""
+
+    def __init__(self, design, streams, seed):
+        self.streams, self.device, self.abuser = streams, Device(design), Abuser(design, seed)
+        self.random, self.seen = self.abuser.random, Counter()
+        self.wipe = max(command.wipe_cycles for command in design.commands.values())
+
+    def run(self, packets):
+        goal = self.seen["packets"] + packets
+        while self.seen["packets"] < goal:
+            beats = [b for _ in range(self.random.randint(1, 4)) for b in self.abuser.command()]
+            self.burst(beats)
+            if self.random.random() < 0.05:
+                self.good()
+        self.good()
+
+    def good(self, *command, **how):
+        """Send one sound command, by default on no slot, and require success."""
+        cold = [
+            name
+            for name, c in self.device.design.commands.items()
+            if c.key_source < 2 and not c.store and name != "erase"
+        ]
+        packets = self.abuser.good(*(command or [self.random.choice(cold)]))
+        beats = [beat for packet in packets for beat in packet]
+        assert self.send(beats, **how) == [OK]
+
+    def send(self, beats, pause_before=0, **how):
+        """Return the statuses of the responses. A pause falls within the first command."""
+        if pause_before:
+            early = self.streams.exchange(beats[:pause_before], until_sent=True)
+            pause = self.streams.exchange([], stop_at=self.random.randrange(3 * self.wipe))
+            assert early.received + pause.received == (), "a response came before tlast"
+        exchange = self.streams.exchange(beats[pause_before:], **how)
+        exchange = replace(exchange, sent_at=(-1,) * pause_before + exchange.sent_at)
+        self.seen["packets"] += sum(beat.last for beat in beats)
+        self.seen["cycles"] += exchange.cycles
+        if (reset := how.get("reset_at")) is None:
+            return self._judge(beats, exchange.sent_at, responses(exchange), how.get("zeroize_at"))
+        sent = list(zip(beats, exchange.sent_at, strict=True))
+        before = [(beat, cycle) for beat, cycle in sent if 0 <= cycle < reset]
+        after = [(beat, cycle) for beat, cycle in sent if cycle > reset]
+        self.seen["resets"] += 1
+        self._judge_until_reset([beat for beat, _ in before], responses(exchange, end=reset))
+        self.device.slots.clear()
+        got = responses(exchange, start=reset)
+        return self._judge([beat for beat, _ in after], [cycle for _, cycle in after], got)
+
+    def burst(self, beats):
+        random, device = self.random, self.device
+        event = random.choices(("zeroize_at", "reset_at", "pause", "late", None), (3, 2, 1, 1, 6))[
+            0
+        ]
+        starts = [0]
+        if event == "reset_at":  # any later packet may then be read as a command's first
+            starts += [at + 1 for at, beat in enumerate(beats[:-1]) if beat.last]
+        while any(device.requests(beats[at:])[-1].last is None for at in starts):
+            beats = [*beats, END]
+        slow = [0.97] * (len(beats) < 40)
+        how = {"stall": (random.choice((*STALLS, *slow)), random.choice((*STALLS, 0.9)))}
+        span = len(beats) + self.wipe * len(device.requests(beats))
+        if event == "pause":
+            how["pause_before"] = random.randint(0, device.requests(beats)[0].last)
+        elif event == "late":
+            how["read_from"] = random.randrange(2 * span)
+        elif event:
+            how[event] = random.randrange(random.choice((12, len(beats) + 12, span, span)))
+        self.send(beats, **how)
+
+    def _no_secrets(self, request, beats):
+        may_hold_keys = not request.fault and request.header.operation == 2
+        if request.header.store or not may_hold_keys:
+            leaked = self.abuser.secrets.intersection(beat.data for beat in beats)
+            assert not leaked, f"a secret came out after {request.header.word:#018x}"
+
+    def _judge_until_reset(self, beats, got):
+        """Reset drops both streams, so the last response may be cut anywhere, or missing."""
+        whole = [request for request in self.device.requests(beats) if request.last is not None]
+        assert len(whole) - 1 <= len(got) <= len(whole), "responses before a reset"
+        for request, (response, _) in zip(whole, got, strict=False):
+            self._no_secrets(request, response)
+            assert response == to_beats(self.device.serve(request))[: len(response)]
+
+    def _judge(self, beats, sent_at, got, zeroize=None):
+        requests, statuses = self.device.requests(beats), []
+        assert len(got) == len(requests), f"{len(requests)} commands, {len(got)} responses"
+        self.seen["zeroizes"] += zeroize is not None
+        for request, (response, cycles) in zip(requests, got, strict=True):
+            self._no_secrets(request, response)
+            assert cycles[0] > sent_at[request.last], "a response came before tlast"
+            if zeroize is not None and zeroize < sent_at[request.first] - REACTION:
+                self.device.slots.clear()
+                zeroize = None
+            fault = self.device.fault(request)
+            if zeroize is None or zeroize > cycles[-1]:
+                allowed = [to_beats(self.device.serve(request))]
+            else:
+                fault_at = sent_at[fault[0] if fault else request.last]
+                allowed = self._zeroized(request, zeroize, fault_at, cycles)
+            assert response in allowed, (
+                f"{request.header.word:#018x} got {response[0].data:#018x} and {len(response) - 1} "
+                f"words, where {allowed[0][0].data:#018x} was due"
+            )
+            statuses.append(response[0].data & 0xFFFF)
+            self.seen["cut" if response[-1] == END else Status(statuses[-1]).name] += 1
+        if zeroize is not None:
+            self.device.slots.clear()
+        return statuses
+
+    def _zeroized(self, request, zeroize, decided_at, cycles):
+        """Return what may answer a command that zeroize met, given when it was decided."""
+        refusal = to_beats(request.header.response(ZEROIZED))
+        if zeroize < decided_at - REACTION:
+            return [refusal]
+        faulty, whole = self.device.fault(request), to_beats(self.device.serve(request))
+        if faulty:
+            return [whole, refusal] if zeroize <= decided_at + REACTION else [whole]
+        late = sum(cycle > zeroize + REACTION for cycle in cycles)
+        allowed = [refusal] if zeroize < cycles[0] else [[END]]  # which no response equals
+        if late <= 1:  # the word on offer
+            allowed.append(whole)
+        if late <= 2 and 1 < len(cycles) <= len(whole):  # and the empty one
+            allowed.append([*whole[: len(cycles) - 1], END])
+        return allowed

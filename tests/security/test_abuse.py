@@ -1,0 +1,86 @@
+"""A seeded campaign of bad packets on every core, judged by a model of docs/protocol.md."""
+
+import os
+from collections import Counter
+
+import pytest
+from campaign import Campaign
+from cores import CORES, design_of, labels, planted
+
+from ringsmith.errors import SimulationError
+from ringsmith.sim.model import Settings
+from ringsmith.sim.stream import Streams
+
+slow = pytest.mark.slow
+
+SCALE = float(os.environ.get("RINGSMITH_SCALE", "1"))
+SESSION = 250  # packets from one power-up, on one set of keys
+FRAMING = {"UNKNOWN_OPERATION", "UNSUPPORTED", "RESERVED_BITS", "TOO_SHORT", "TOO_LONG", "BAD_KEEP"}
+
+
+def share(label, among, packets):
+    """A packet costs at least a wipe, so the cores with short wipes take most of them."""
+
+    def weight(label):
+        return max(c.wipe_cycles for c in design_of(label).commands.values()) ** -2
+
+    return round(packets * weight(label) / sum(map(weight, {label, *among})))
+
+
+def abuse(design, packets, first_seed=0):
+    """Return the counts of what happened."""
+    seen = Counter()
+    for seed, done in enumerate(range(0, packets, SESSION), start=first_seed):
+        campaign = Campaign(design, Streams(design, Settings(seed=seed)), seed)
+        try:
+            campaign.run(min(SESSION, packets - done))
+        except (AssertionError, SimulationError) as error:
+            error.add_note(f"seed {seed}, after {campaign.seen['packets']} packets")
+            raise
+        seen += campaign.seen
+    print(design.config.scheme, dict(seen))
+    return seen
+
+
+@pytest.mark.parametrize("label", [label for label, quick in CORES.items() if quick])
+def test_2000_packets(label):
+    quick = [label for label, quick in CORES.items() if quick]
+    seen = abuse(design_of(label), share(label, quick, 2000))
+    assert {*FRAMING, "OK", "ZEROIZED", "resets"} <= seen.keys()
+
+
+@slow
+@pytest.mark.parametrize("label", labels())
+def test_200000_packets(label):
+    design, packets = design_of(label), share(label, CORES, 200_000 * SCALE)
+    seen = abuse(design, packets, first_seed=1000)
+    if packets >= 1500:  # fewer may miss the rare ones
+        wanted = {*FRAMING, "OK", "ZEROIZED", "INVALID_KEY", "cut", "resets"}
+        wanted |= {"EMPTY_SLOT", "SLOT_IN_USE"} if design.slots else set()
+        wanted |= {"INVALID_SIGNATURE", "BAD_CONTINUATION"} if "sign" in design.commands else set()
+        assert wanted <= seen.keys()
+
+
+PLANTED = {
+    "a partial word passes": (
+        "control/rs_receiver.sv",
+        "ragged_q  <= !s_last_i ||",
+        "ragged_q  <=",
+        "was due",
+    ),
+    "the closing word holds data": (
+        "control/rs_transmitter.sv",
+        "if (!open && !next) m_data_o <= '0;",
+        "if (!open && !next && !(sending_q && failed_i)) m_data_o <= '0;",
+        "a secret came out|was due",
+    ),
+    "slots outlast zeroize": ("control/rs_port.sv", "(rst_i || zeroize_q),", "(rst_i),", "was due"),
+}
+
+
+@slow
+@pytest.mark.parametrize("fault", PLANTED)
+def test_the_campaign_finds_a_planted_fault(fault):
+    *change, symptom = PLANTED[fault]
+    with pytest.raises(AssertionError, match=symptom):
+        abuse(planted(design_of("ml-kem-512 slots=1"), *change), 5000)
