@@ -16,14 +16,21 @@ from ringsmith.sim.keys import Seed, Slot
 from ringsmith.sim.model import Settings
 from ringsmith.sim.stream import Streams, to_beats
 
+SEEDED = 20  # rounds that also try a seed key; a core with slots tries everything in all of them
+
 
 def trials(design: Design, settings: Settings, rounds: int, random: Random) -> Iterator[Trial]:
     """A core with several levels is tried at its last, unless it is a view of another."""
     if design.config.scheme not in design.levels:
         *_, design = design.levels.values()
     reference = reference_for(design.config.scheme)
-    exchanges = (reference.exchange(random) for _ in range(rounds))
-    return run_steps(design, settings, (s for e in exchanges for s in with_other_keys(design, e)))
+
+    def steps() -> Iterator[Step]:
+        for number in range(rounds):
+            cold = reference.exchange(random)
+            yield from with_other_keys(design, cold) if design.slots or number < SEEDED else cold
+
+    return run_steps(design, settings, steps())
 
 
 def with_other_keys(design: Design, steps: Sequence[Step]) -> Iterator[Step]:

@@ -122,8 +122,10 @@ def _judged(kind: Kind, figures: Figures) -> dict[str, float]:
     if kind is Kind.CYCLES:
         return {
             f"{method} {count} {statistic}": float(row[statistic])
-            for count in ("cycles", "command_to_command")
-            for method, row in figures[count].items()
+            for count in ("cycles", "command_to_command", "other_keys")
+            for method, row in (
+                figures[count] if count == "cycles" else figures.get(count, {})
+            ).items()
             for statistic in ("mean", "max")
         }
     return {n: float(figures[n]) for n in (xc7.RESOURCES if kind is Kind.XC7 else ["fmax_mhz"])}

@@ -14,7 +14,15 @@ from pathlib import Path
 
 from ringsmith.errors import InputError
 from ringsmith.measure import published
-from ringsmith.measure.records import DEFAULT_PATH, Figures, Records, config_of, load, select
+from ringsmith.measure.records import (
+    DEFAULT_PATH,
+    Figures,
+    Records,
+    config_of,
+    design_of,
+    load,
+    select,
+)
 
 Rows = Iterator[Sequence[object]]
 Columns = Sequence[Sequence[str]]
@@ -90,6 +98,22 @@ def _cycles(records: Records) -> Rows:
             yield [f"`{label}`", name, row["mean"], row["min"], row["max"], period, best]
 
 
+def _other_keys(records: Records) -> Rows:
+    yield ["core", "command", "mean", "min", "max", "cold mean"]
+    for label, record in records.items():
+        figures = record.get("cycles", {})
+        for number, (name, row) in enumerate(figures.get("other_keys", {}).items()):
+            cold = _get(figures, "cycles", name.partition("_")[0], "mean")
+            yield ["" if number else f"`{label}`", name, row["mean"], row["min"], row["max"], cold]
+
+
+def _wipes(records: Records) -> Rows:
+    yield ["core", "shortest wipe, cycles", "longest"]
+    for label in records:
+        cycles = [command.wipe_cycles for command in design_of(label).commands.values()]
+        yield [f"`{label}`", min(cycles), max(cycles)]
+
+
 def _area(records: Records) -> Rows:
     yield ["core", "LUT", "FF", "DSP", "BRAM36", "ECP5 MHz", "by placer seed"]
     for label, record in records.items():
@@ -131,6 +155,8 @@ TABLES: Mapping[str, Callable[[Records], Rows]] = {
     "ntt": lambda records: _beside_published(records, _NTT),
     "published": _published,
     "cycles": _cycles,
+    "keys": _other_keys,
+    "wipes": _wipes,
     "area": _area,
     "units": _units,
     "efficiency": _efficiency,
