@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from ringsmith import RingsmithError, catalog, toolchain
-from ringsmith.flow import export, yosys
+from ringsmith.flow import ecp5, export, yosys
 
 HERE = Path(__file__).parent
 TOP = "ulx3s_top"
@@ -29,7 +29,7 @@ def build(directory: Path) -> str:
     """Leave ulx3s.bit in the directory, and return a line about it."""
     sources = write_sources(directory / "core")
     (directory / "ulx3s.bit").unlink(missing_ok=True)
-    script = f"synth_ecp5 -top {TOP} -json netlist.json"
+    script = ecp5.synthesis_script(TOP)
     shutil.copy(yosys.run(sources, TOP, script, "synthesizing") / "netlist.json", directory)
     shutil.copy(HERE / "ulx3s.lpf", directory)
     # nextpnr fails if the design misses the clock of the .lpf file.
