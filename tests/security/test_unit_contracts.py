@@ -1,0 +1,55 @@
+"""Promises of units that no command puts to the test, as surviving mutants showed."""
+
+from random import Random
+
+import pytest
+from kyber_py.polynomials.polynomials import PolynomialRing
+
+from dsa_model import pack
+from ringsmith.schemes import ntt_math
+from unit_sim import Unit
+from unit_streams import lanes, pump, unlanes, unwords
+
+pytestmark = pytest.mark.slow
+
+
+def blocked_then_drained(unit, job, beats, count):
+    """Offer the beats while nothing is taken, until the unit is full; then take everything."""
+    unit.reset()
+    taken = 0
+    for _ in range(1000):
+        unit.poke(job_i=job, in_valid_i=1, in_data_i=beats[taken])
+        taken += unit["in_ready_o"]
+        unit.tick()
+        assert taken < len(beats), "the unit never said that it was full"
+    return pump(unit, {"in": beats[taken:]}, count, jobs=[job] * count, stall=0)
+
+
+def test_a_blocked_encoder():
+    random = Random(0)
+    values = [random.getrandbits(18) for _ in range(512)]
+    got = blocked_then_drained(Unit("rs_encode"), 1 << 5 | 18, lanes(values, 2, 20), 144)
+    assert unwords(got) == pack(values, 18)
+
+
+def test_a_blocked_ntt_pipeline():
+    random, ring = Random(0), PolynomialRing()
+    polys = [[random.randrange(3329) for _ in range(256)] for _ in range(10)]
+    (twiddles,) = lanes(ntt_math.twiddle_words(3329, 256, 7, "table"), 256, 12)
+    unit = Unit("rs_ntt_pipeline", Twiddles=f"{256 * 12}'h{twiddles:x}")
+    beats = lanes([c for poly in polys for c in poly], 4, 12)
+    got = blocked_then_drained(unit, 0b10, beats, len(beats))
+    assert unlanes(got, 4, 12) == [c % 3329 for poly in polys for c in ring(poly).to_ntt().coeffs]
+
+
+def test_reset_withdraws_what_the_word_unit_has_sent():
+    """The port grants success on sent_o, so it must not carry over to the next command."""
+    unit = Unit("rs_word_unit")
+    unit.reset()
+    valid = 1 << unit.ports["job_i"].bits - 1  # and kind 0, WordSend
+    unit.poke(job_i=valid, in_valid_i=1)
+    unit.tick()
+    assert (unit["sent_o"], unit["send_valid_o"]) == (1, 1)
+    unit.poke(job_i=0, in_valid_i=0)
+    unit.reset()
+    assert (unit["sent_o"], unit["send_valid_o"]) == (0, 0)
