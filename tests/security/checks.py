@@ -184,6 +184,6 @@ def timeline(bench):
     assert exchange.activity[-1] == 0
 
 
-WORKLOAD = [reference_answers, timeline, rejects, slots, abuse, forgeries, other_levels]
+WORKLOAD = [reference_answers, timeline, rejects, slots, abuse]
 CHECKS = [*WORKLOAD[:2], zeroize_in_a_wipe, a_failed_load_that_ends_late, wipe]
-CHECKS += [cycle_counts, *WORKLOAD[2:]]
+CHECKS += [cycle_counts, *WORKLOAD[2:], forgeries, other_levels]

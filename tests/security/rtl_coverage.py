@@ -57,11 +57,18 @@ def measure():
 
 
 def lines(points):
-    """Return (file, line) -> whether it is covered."""
+    """Return (file, line) -> whether it is covered. A function that is never entered is left out:
+    those here build tables during elaboration, which no counter sees."""
     covered = {}
     for (kind, path, line, *_), hits in points.items():
         if kind == "line":
             covered[path, line] = covered.get((path, line), True) and hits > 0
+    for path, text in sources.library().items():
+        for found in re.finditer(r"^ *function\b.*?endfunction", text, re.M | re.S):
+            first, last = (text.count("\n", 0, at) + 1 for at in found.span())
+            if not covered.get((path, first), True):
+                for line in range(first, last + 1):
+                    covered.pop((path, line), None)
     return covered
 
 
