@@ -95,7 +95,8 @@ def test_padding_and_lanes_that_are_not_kept_are_ignored(sender):
         {"message_form": Form.EXTERNAL_MU, "context_bytes": 0, "more": 1},
         {"parameter_set": 8, "more": 1},  # answered at once, with no part to follow
         {"parameter_set": 10},
-        *({name: 1} for name in ("key_source", "chip_random", "store", "slot")),
+        {"key_source": 2},
+        *({name: 1} for name in ("chip_random", "store", "slot")),
     ],
     ids=str,
 )
@@ -108,7 +109,7 @@ def test_other_operations_take_no_message(host):
         host.expect(host.with_header("keygen", **{name: 1}), Status.UNSUPPORTED, Operation.KEYGEN)
     for code in (3, 4, 7, 8, 9):
         host.expect(host.with_header("sign", operation=code), Status.UNSUPPORTED, code)
-    host.expect(host.with_header("sign", operation=0x0A), Status.UNKNOWN_OPERATION, 0x0A)
+    host.expect(host.with_header("sign", operation=0x0D), Status.UNKNOWN_OPERATION, 0x0D)
     host.expect(host.with_header("sign", reserved0=1), Status.RESERVED_BITS, Operation.SIGN)
 
 

@@ -24,8 +24,7 @@ def kat(cli, scheme, *paths):
         *((f"ML-KEM-{level}", "fast") for level in LEVELS),
         ("ML-KEM-768", "compact"),
         ("ML-DSA-44", "fast"),
-        pytest.param("ML-DSA-65", "fast", marks=slow),
-        ("ML-DSA-87", "fast"),
+        *(pytest.param(scheme, "fast", marks=slow) for scheme in ML_DSA[1:]),
         *(pytest.param(scheme, "compact", marks=slow) for scheme in ML_DSA),
     ],
 )
@@ -61,8 +60,8 @@ def test_cctv(cli, folder, level):
     "scheme",
     [
         *(f"Kyber{level}" for level in LEVELS),
-        "Dilithium3",
-        *(pytest.param(f"Dilithium{level}", marks=slow) for level in (2, 5)),
+        "Dilithium2",
+        *(pytest.param(f"Dilithium{level}", marks=slow) for level in (3, 5)),
     ],
 )
 def test_response_files(cli, scheme):
@@ -75,14 +74,18 @@ def test_the_verify_only_core_on_acvp(cli):
     assert kat(cli, core, VECTORS / "acvp/ML-DSA-sigVer-FIPS204")["passed"] == 60
 
 
-@pytest.mark.parametrize("scheme", ML_DSA)
+@pytest.mark.parametrize("scheme", [ML_DSA[0], *(pytest.param(s, marks=slow) for s in ML_DSA[1:])])
 def test_cctv_digest_of_100_keys_and_signatures(cli, scheme):
     assert kat(cli, scheme, VECTORS / "cctv/ML-DSA/accumulated.json")["passed"] == 1
 
 
 @pytest.mark.parametrize(
     ("scheme", "attempts", "limit"),
-    [("ML-DSA-44", 818, 19000), ("ML-DSA-65", 755, 31000), ("ML-DSA-87", 445, 38000)],
+    [
+        ("ML-DSA-44", 818, 19000),
+        pytest.param("ML-DSA-65", 755, 31000, marks=slow),
+        pytest.param("ML-DSA-87", 445, 38000, marks=slow),
+    ],
 )
 def test_mean_cycles_of_signing_cctv_messages(cli, scheme, attempts, limit):
     path = VECTORS / f"cctv/ML-DSA/benchmark/{scheme}.json"
