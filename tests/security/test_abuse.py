@@ -14,7 +14,7 @@ from ringsmith.sim.stream import Streams
 slow = pytest.mark.slow
 
 SCALE = float(os.environ.get("RINGSMITH_SCALE", "1"))
-SESSION = 250  # packets from one power-up, on one set of keys
+POWER_UP = 250  # packets from one power-up, on one set of keys
 FRAMING = {"UNKNOWN_OPERATION", "UNSUPPORTED", "RESERVED_BITS", "TOO_SHORT", "TOO_LONG", "BAD_KEEP"}
 
 
@@ -30,10 +30,10 @@ def share(label, among, packets):
 def abuse(design, packets, first_seed=0):
     """Return the counts of what happened."""
     seen = Counter()
-    for seed, done in enumerate(range(0, packets, SESSION), start=first_seed):
+    for seed, done in enumerate(range(0, packets, POWER_UP), start=first_seed):
         campaign = Campaign(design, Streams(design, Settings(seed=seed)), seed)
         try:
-            campaign.run(min(SESSION, packets - done))
+            campaign.run(min(POWER_UP, packets - done))
         except (AssertionError, SimulationError) as error:
             error.add_note(f"seed {seed}, after {campaign.seen['packets']} packets")
             raise

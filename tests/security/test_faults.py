@@ -56,5 +56,5 @@ def test_both_copies_survive_synthesis(label):
     for name, least in (("flags_q", 6), ("first_q", 64)):
         a, b = (flip_flops(rf"gen_copy\[{copy}\]\.u_compare\.{name}$") for copy in range(2))
         assert len(a) == len(b) >= least and not a & b
-    raised, lowered = flip_flops(r"\.raised_q$"), flip_flops(r"\.lowered_q$")
+    raised, lowered = (flip_flops(rf"u_(fault|bad|outside)\.{n}_q$") for n in ("raised", "lowered"))
     assert len(raised) == len(lowered) == (1 if "kem" in label else 4) and not raised & lowered
