@@ -4,6 +4,7 @@ It runs as a child process, so that the installer's native threads never outlive
 """
 
 import asyncio
+import os
 import sys
 from pathlib import Path
 
@@ -25,3 +26,4 @@ if __name__ == "__main__":
         asyncio.run(_install(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])))
     except Exception as error:  # rattler's errors share no base class
         sys.exit(f"error: {' '.join(str(error).split())}")
+    os._exit(0)  # those threads can crash the interpreter as it shuts down
