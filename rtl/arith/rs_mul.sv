@@ -13,6 +13,18 @@ module rs_mul #(
 );
   if (rs_reduce_pkg::product_latency(Width) == 1) begin : gen_narrow
     always_ff @(posedge clk_i) product_o <= a_i * b_i;
+  end else if (Width == 25) begin : gen_widest
+    // Two multiplier blocks still do, if the top bit of a_i is multiplied in logic.
+    logic [40:0] lower_q;
+    logic [31:0] upper_q;
+    logic [24:0] top_q;
+
+    always_ff @(posedge clk_i) begin
+      lower_q   <= a_i[23:0] * b_i[16:0];
+      upper_q   <= a_i[23:0] * b_i[24:17];
+      top_q     <= a_i[24] ? b_i : '0;
+      product_o <= {33'(upper_q) + 33'(lower_q[40:17]) + 33'({top_q, 7'd0}), lower_q[16:0]};
+    end
   end else begin : gen_wide
     // Too wide for one multiplier block: add the partial products in a cycle of their own.
     logic [Width+16:0]   lower_q;

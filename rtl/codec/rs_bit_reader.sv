@@ -5,6 +5,7 @@
 //
 // While step_i is high, take_i grains are cut as soon as they are there (fire_o). They are in the
 // low bits of window_o one cycle later, with the bits that follow them above.
+// If Width is 64, a take_i of 0 cuts a whole word.
 module rs_bit_reader #(
   parameter  int unsigned Width     = 48,
   parameter  int unsigned Grain     = 4,
@@ -20,8 +21,8 @@ module rs_bit_reader #(
   input  logic [63:0]          in_data_i,
   output logic [Width-1:0]     window_o
 );
-  if (64 % Grain != 0 || Width >= 64) begin : gen_check
-    $fatal(1, "rs_bit_reader: Grain must divide 64 and Width must be below 64");
+  if (64 % Grain != 0 || Width > 64) begin : gen_check
+    $fatal(1, "rs_bit_reader: Grain must divide 64 and Width must be at most 64");
   end
 
   logic [TakeWidth-1:0] at_q, at;  // the last grain used of held_q
@@ -41,7 +42,7 @@ module rs_bit_reader #(
     window_o <= Width'(shifted);
     if (fire_o) begin
       at_q         <= at;
-      needs_word_o <= at > ~take_i;
+      needs_word_o <= at > ~take_i || (Width == 64 && take_i == '0);
     end
     if ((fire_o && needs_word_o) || rst_i) held_q <= in_data_i[63:Grain];
     if (rst_i) begin

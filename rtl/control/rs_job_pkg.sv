@@ -4,7 +4,7 @@
 // done_o for one cycle to get the next. `valid` comes first in each, where rs_program looks for it.
 package rs_job_pkg;
   typedef logic [63:0] word_t;
-  typedef logic [10:0] addr_t;  // of a word in the store
+  typedef logic [rs_size_pkg::AddrBits-1:0] addr_t;  // of a word in the store
   typedef logic [10:0] pc_t;
   typedef logic [5:0]  program_t;
   typedef pc_t  [63:0] entries_t;  // where each program starts in one unit's table
@@ -80,9 +80,9 @@ package rs_job_pkg;
 
   // What a sponge gives: `blocks` whole blocks, then `words` words of one more.
   typedef struct packed {
-    hash_e      mode;
-    logic [3:0] blocks;
-    logic [4:0] words;
+    hash_e                             mode;
+    logic [rs_size_pkg::BlockBits-1:0] blocks;
+    logic [4:0]                        words;
   } squeeze_t;
 
   // Hash the words read, followed by up to two constant bytes or by the host's message.

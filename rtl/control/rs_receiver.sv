@@ -101,7 +101,7 @@ module rs_receiver
 
   // ---- After it: the fields, then the context or mu, then a message of any length, in parts.
   header_t    expected;  // of a later part
-  logic [9:0] fields_q;
+  count_t     fields_q;
   logic [5:0] extra_q;
   logic       headed_q, free_q, more_q, between_q, is_header, body, past_fields, complete, repeats;
 

@@ -23,7 +23,7 @@ module rs_transmitter
   input  status_e     status_i,
   input  logic [7:0]  operation_i,
   input  logic [15:0] tag_i,
-  input  logic [9:0]  payload_words_i,
+  input  count_t      payload_words_i,
   input  logic        payload_valid_i,
   output logic        payload_ready_o,
   input  logic [63:0] payload_i,
@@ -36,7 +36,7 @@ module rs_transmitter
   output logic        m_last_o
 );
   response_t  response;
-  logic [9:0] words_q, left_q;
+  count_t     words_q, left_q;
   logic       identify_q, opened_q, sending_q, free, open, next, last_q, earned, bare;
 
   (* keep, dont_touch = "true" *) logic keyed_q;  // the datapath has a part in this command
@@ -57,7 +57,7 @@ module rs_transmitter
   always_ff @(posedge clk_i) begin
     identify_q <= operation_i == OpIdentify;
     keyed_q    <= operation_i != OpIdentify && !erase_i;
-    words_q    <= operation_i == OpIdentify ? 10'd3 : payload_words_i;
+    words_q    <= operation_i == OpIdentify ? count_t'(3) : payload_words_i;
     finished_o <= free && ((next && last_q) || (open && bare && !failed_i));
     sent_o     <= m_valid_o && m_ready_i && m_last_o;
     if (free) begin
@@ -67,8 +67,8 @@ module rs_transmitter
       m_data_o  <= !sending_q ? response : identify_q ? Identity[2'd3-left_q[1:0]] : payload_i;
       if (!open && !next) m_data_o <= '0;
       if (open) {opened_q, sending_q} <= {1'b1, !bare};
-      if (open) {left_q, last_q} <= {words_q, words_q == 10'd1};
-      if (next) {sending_q, left_q, last_q} <= {!last_q, left_q - 1'b1, left_q == 10'd2};
+      if (open) {left_q, last_q} <= {words_q, words_q == 1};
+      if (next) {sending_q, left_q, last_q} <= {!last_q, left_q - 1'b1, left_q == 2};
       if (sending_q && failed_i) sending_q <= 1'b0;
     end
     if (sent_o || rst_i) {opened_q, left_q, last_q} <= '0;

@@ -9,6 +9,9 @@ from ringsmith.protocol import WORD_BYTES, KeySource
 
 OptionValue = int | str
 
+# Cycles without a word on either stream, or a new signing attempt, before a core counts as hung.
+PATIENCE = 200_000
+
 
 def fold(name: str) -> str:
     """Return a name without case or separators, for comparing."""
@@ -77,6 +80,7 @@ class Design:
     units: tuple[str, ...] = ()  # names of the bits of the top's `activity` signal, bit 0 first
     # Of a core with several levels: name -> parameter set and commands. Its own are the last's.
     parameter_sets: Mapping[str, tuple[int, Mapping[str, Command]]] = field(default_factory=dict)
+    patience: int = PATIENCE
 
     @property
     def slots(self) -> int:

@@ -11,7 +11,6 @@ from ringsmith.protocol import WORD_BYTES
 from ringsmith.schemes.language import Bytes, Hash, Machine, Poly, padded, words_in
 
 MAX_SUFFIX = 2
-MAX_STORE_WORDS = 2047  # rs_job_pkg::addr_t must hold the address past the last word
 
 
 def words_of(value: Bytes) -> tuple[Word, ...]:
@@ -54,8 +53,8 @@ class Builder(Machine):
                 raise CompileError(f"{job.name} is never used")
         if not routine.request or not routine.response:
             raise CompileError("an operation must receive and send at least one field")
-        if (words := Layout(routine).words) > MAX_STORE_WORDS:
-            raise CompileError(f"{words} words are needed; the store has {MAX_STORE_WORDS}")
+        if (words := Layout(routine).words) > (most := self.datapath.wiring.store_words):
+            raise CompileError(f"{words} words are needed; the store has {most}")
         return routine
 
     def add(self, job: Job) -> Job:
@@ -131,6 +130,13 @@ class Builder(Machine):
 
     def require_equal(self, name: str, a: Bytes, b: Bytes) -> None:
         self.pairwise(name, "WordCheck", a, b).checks = True
+
+    def select(self, name: str, a: Bytes, b: Bytes, *, equal: Bytes, otherwise: Bytes) -> Bytes:
+        if self.routine.region_words[Owner.WORD]:
+            raise CompileError(f"{name}: there is one reject flag, so one select a command")
+        self.pairwise(name, "WordCompare", a, b)
+        job = self.pairwise("the chosen secret", "WordSelect", equal, otherwise)
+        return self.allocate(Owner.WORD, len(equal), job)
 
     def merged(self, poly: Poly, unit: Unit) -> Job:
         """Return the source of a polynomial that goes through a unit's merge."""

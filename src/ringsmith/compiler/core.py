@@ -1,5 +1,6 @@
-"""From a family's routines to a whole stream-port core: what ML-KEM and ML-DSA have in common."""
+"""From a family's routines to a whole stream-port core: what all families have in common."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from textwrap import fill
@@ -8,7 +9,7 @@ from ringsmith import sources
 from ringsmith.compiler import commands, tables, verilog, wire
 from ringsmith.compiler.jobs import Datapath, Routine, Unit, power_of_two
 from ringsmith.compiler.layout import Layout
-from ringsmith.design import Command, Config, Design, OptionValue
+from ringsmith.design import PATIENCE, Command, Config, Design, OptionValue
 from ringsmith.options import Option
 from ringsmith.schemes import ntt_math, reductions
 
@@ -18,7 +19,12 @@ Profiles = Mapping[str, Mapping[str, OptionValue]]
 UNITS = ("input", "sponge", "sampler", "unpack", "ntt", "mac", "pack", "words", "output")
 # Zeros take this long to pass through the deepest chain of small FIFOs and pipelines.
 FLUSH_CYCLES = 320
+_SIZES = "control/rs_size_pkg.sv"
 MAC_RATES = {"half": 1, "full": 2, "double": 4}  # in halves of `lanes`
+STORE_OPTIONS = (
+    Option("sponge_buffers", "1 buffers the sponge's input; 2 its output too", (1, 2)),
+    Option("read_ports", "copies of the word store", (1, 2, 3)),
+)
 
 
 def options(candidates: tuple[int, ...], q: int) -> tuple[Option, ...]:
@@ -29,8 +35,7 @@ def options(candidates: tuple[int, ...], q: int) -> tuple[Option, ...]:
         Option("butterflies", "of an in-place NTT, or two a layer", (1, 2, 4, 8, 16, "pipeline")),
         Option("mac_rate", "products a cycle, against lanes", tuple(MAC_RATES)),
         Option("candidates", "values a cycle that the matrix sampler tests", candidates),
-        Option("sponge_buffers", "1 buffers the sponge's input; 2 its output too", (1, 2)),
-        Option("read_ports", "copies of the word store", (1, 2, 3)),
+        *STORE_OPTIONS,
         Option("reduction", "modular reduction in the butterflies", usable),
     )
 
@@ -55,7 +60,8 @@ def widths(config: Config) -> tuple[int, int, int]:
 
 
 def field_widths(routines: Iterable[Routine], unit: Unit) -> list[int]:
-    return sorted({int(job.settings["bits"]) for r in routines for job in r.jobs(unit)})
+    jobs = (job for routine in routines for job in routine.jobs(unit))
+    return sorted({int(job.settings["bits"]) for job in jobs if "bits" in job.settings})
 
 
 @dataclass(frozen=True)
@@ -77,15 +83,18 @@ def _slot_beats(routines: Iterable[Routine], datapath: Datapath) -> int:
     return max(kept, default=0) * datapath.wide_beats
 
 
-def _command(name: str, routine: Routine, datapath: Datapath, forms: tuple[int, ...]) -> Command:
+def _command(
+    name: str, routine: Routine, datapath: Datapath, forms: tuple[int, ...], least_wipe: int
+) -> Command:
     wipe = max(
+        least_wipe,
         FLUSH_CYCLES,
         datapath.operand_beats,
         datapath.vector_slots * datapath.beats,
         Layout(routine).words,
         _slot_beats([routine], datapath),
     )
-    signs = any(job.settings["message"] for job in routine.jobs(Unit.HASH))
+    signs = any(job.settings.get("message") for job in routine.jobs(Unit.HASH))
     return commands.command(name, routine.request, routine.response, wipe, forms if signs else ())
 
 
@@ -94,19 +103,22 @@ def assemble(
     datapath: Datapath,
     levels: Sequence[Level],
     *,
-    q: int,
-    layers: int,
     constants: Sequence[str],
+    q: int = 0,
+    layers: int = 0,
     message_forms: tuple[int, ...] = (),
     attempt_cap: int = 1,
+    wipe_cycles: int = 0,
+    patience: int = PATIENCE,
 ) -> Design:
-    """Return the core. ``constants`` are the family's own sections of rs_params_pkg."""
+    """Return the core. ``constants`` are the family's own sections of rs_params_pkg, and
+    ``wipe_cycles`` what its own units need. ``q`` and ``layers`` are for an NTT, if it has one."""
     routines, entries, programs = every_routine(levels), [], 0
     sets: dict[str, tuple[int, dict[str, Command]]] = {}
     for number, level in enumerate(levels):
         sets[level.scheme] = level.code, (own := {})
         for name, routine in level.routines.items():
-            own[name] = _command(name, routine, datapath, message_forms)
+            own[name] = _command(name, routine, datapath, message_forms, wipe_cycles)
             checks = any(job.checks for job in routine.programs[-1].jobs[Unit.WORD])
             label = f"{level.scheme} {name}"
             entries.append(wire.Entry(label, own[name], level.code, number, programs, checks))
@@ -115,36 +127,31 @@ def assemble(
         longest = max(entry.command.wipe_cycles for entry in entries)
         for _, own in sets.values():
             own["erase"] = replace(commands.ERASE, wipe_cycles=longest)
-    reduction = reductions.find_reduction(str(config.options["reduction"]), q)
+    layouts = [Layout(routine) for routine in routines]
+    address_bits = max(11, *(layout.words.bit_length() for layout in layouts))
     sections = [
-        "import rs_job_pkg::*;",
+        "\n".join(f"import {name}::*;" for name in ("rs_job_pkg", *datapath.wiring.packages)),
         *wire.port_constants(entries, commands.slots(config)),
         *_phase_constants(levels, attempt_cap),
-        *_datapath_constants(config, datapath, routines),
-        verilog.numbers({"Q": q, "N": datapath.n}),
+        *_store_constants(config, datapath, routines, layouts, address_bits),
+        *(_ntt_constants(config, datapath, q, layers) if layers else []),
         *constants,
-        f"localparam rs_arith_pkg::reduction_e Reduction = rs_arith_pkg::{reduction.enumerator};",
-        "// Last word first: zeta^BitRev(i), then half of each one's inverse, over the scale.\n"
-        + verilog.vector(
-            "Twiddles",
-            q.bit_length(),
-            ntt_math.twiddle_words(q, datapath.n, layers, reduction.name),
-        ),
         *_program_tables(routines, datapath),
     ]
     chosen = ", ".join(f"{name}={value}" for name, value in config.options.items())
     wiring = f"{datapath.wiring.directory}/rs_datapath.sv"
     generated = {
-        "generated/rs_protocol_pkg.sv": wire.protocol_package(),
+        "generated/rs_protocol_pkg.sv": wire.protocol_package(wire.count_bits(entries)),
+        _SIZES: _size_package(address_bits, routines),
         "generated/rs_params_pkg.sv": verilog.package(
             "rs_params_pkg", f"{config.scheme}: constants and programs.\n// {chosen}", sections
         ),
         wiring: sources.library()[wiring],
-        **reductions.reduction_sources([reduction.name]),
+        **reductions.reduction_sources([str(config.options.get("reduction", "table"))]),
     }
     files = sources.closure("rs_core", generated)
-    top = sets[levels[-1].scheme]
-    return Design(config, "rs_core", files, *top, UNITS, sets if len(sets) > 1 else {})
+    top, several = sets[levels[-1].scheme], sets if len(sets) > 1 else {}
+    return Design(config, "rs_core", files, *top, UNITS, several, patience)
 
 
 def _phase_constants(levels: Sequence[Level], attempt_cap: int) -> list[str]:
@@ -166,38 +173,82 @@ def _phase_constants(levels: Sequence[Level], attempt_cap: int) -> list[str]:
     ]
 
 
-def _datapath_constants(
-    config: Config, datapath: Datapath, routines: Sequence[Routine]
+def _size_package(address_bits: int, routines: Sequence[Routine]) -> str:
+    blocks = max((job.blocks for r in routines for job in r.jobs(Unit.HASH)), default=0)
+    sizes = {"AddrBits": address_bits, "BlockBits": max(4, blocks.bit_length())}
+    text = sources.library()[_SIZES]
+    return re.sub(r"(\w+)( += )\d+", lambda m: f"{m[1]}{m[2]}{sizes[m[1]]}", text)
+
+
+def _store_constants(
+    config: Config,
+    datapath: Datapath,
+    routines: Sequence[Routine],
+    layouts: Sequence[Layout],
+    address_bits: int,
 ) -> list[str]:
     def mask(unit: Unit) -> str:
         used = field_widths(routines, unit)
         return f"32'h{sum(1 << bits for bits in used):08x};  // {', '.join(map(str, used))} bits"
 
-    layouts = [Layout(routine) for routine in routines]
     bases = [
-        ("{" + ", ".join(f"11'd{head}" for head in reversed(layout.heads(p))) + "}", p.name)
+        ("{" + ", ".join(f"{address_bits}'d{h}" for h in reversed(layout.heads(p))) + "}", p.name)
         for routine, layout in zip(routines, layouts, strict=True)
         for p in routine.programs
     ]
+    words = max(layout.words for layout in layouts)
     sizes = {
+        "N": datapath.n,
         "Lanes": datapath.lanes,
-        "Butterflies": datapath.butterflies,
-        "MacRate": datapath.mac_rate,
-        "Candidates": config.number("candidates"),
-        "SpongeBuffers": config.number("sponge_buffers"),
         "ReadPorts": config.number("read_ports"),
-        "StoreWords": power_of_two(max(layout.words for layout in layouts)),
-        "OperandBeats": datapath.operand_beats,
-        "VectorSlots": datapath.vector_slots,
-        "SlotBeats": _slot_beats(routines, datapath),
-        "SlotWords": max(routine.recalled_words for routine in routines),
     }
+    if datapath.wiring.on_strings:
+        # Whole block RAMs, which count where the store is large.
+        sizes |= {"StoreWords": words + -words % 512, **_generator_sizes(config, routines)}
+    else:
+        sizes |= {
+            "StoreWords": power_of_two(words),
+            "Candidates": config.number("candidates"),
+            "SpongeBuffers": config.number("sponge_buffers"),
+            "SlotBeats": _slot_beats(routines, datapath),
+            "SlotWords": max(routine.recalled_words for routine in routines),
+        }
     return [
         verilog.numbers(sizes),
         f"localparam logic [31:0] UnpackWidths = {mask(Unit.UNPACK)}\n"
         f"localparam logic [31:0] PackWidths   = {mask(Unit.PACK)}",
         "// Where each writer of the store starts, from the last of owner_e to the first.\n"
         + verilog.table("addr_t [3:0]", "Bases", bases),
+    ]
+
+
+def _generator_sizes(config: Config, routines: Sequence[Routine]) -> dict[str, int]:
+    """Return what rs_strings builds: only the generators that some job uses."""
+    jobs = [job for routine in routines for job in routine.jobs(Unit.HASH)]
+    ciphers = [job for job in jobs if job.settings["trivium"]]
+    steps = int(config.options.get("rejection_steps", 0))
+    return {
+        "SpongeBuffers": config.number("sponge_buffers") if len(ciphers) < len(jobs) else 0,
+        "Triviums": max((1 + steps * bool(job.feeds) for job in ciphers), default=0),
+        "SeedWords": max((len(job.reads) for job in jobs if job.settings["again"]), default=2),
+    }
+
+
+def _ntt_constants(config: Config, datapath: Datapath, q: int, layers: int) -> list[str]:
+    reduction = reductions.find_reduction(str(config.options["reduction"]), q)
+    sizes = {
+        "Q": q,
+        "Butterflies": datapath.butterflies,
+        "MacRate": datapath.mac_rate,
+        "OperandBeats": datapath.operand_beats,
+        "VectorSlots": datapath.vector_slots,
+    }
+    words = ntt_math.twiddle_words(q, datapath.n, layers, reduction.name)
+    return [
+        verilog.numbers(sizes),
+        f"localparam rs_arith_pkg::reduction_e Reduction = rs_arith_pkg::{reduction.enumerator};",
+        "// Last word first: zeta^BitRev(i), then half of each one's inverse, over the scale.\n"
+        + verilog.vector("Twiddles", q.bit_length(), words),
     ]
 
 

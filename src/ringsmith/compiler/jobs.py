@@ -19,6 +19,9 @@ class Unit(Enum):
     MAC = auto()
     ROUND = auto()
     HINT = auto()
+    SAMPLE = auto()
+    INVERT = auto()
+    MULTIPLY = auto()  # any multiplier that is not the NTT's
     PACK = auto()
     WORD = auto()
 
@@ -52,6 +55,7 @@ class Job:
     vector: "Job | None" = None  # of a product: the transform that is stored,
     operand: "Job | None" = None  # and the one that was queued
     permutations: int = 0
+    blocks: int = 0  # whole ones that a hash gives
     feeds: Unit | None = None  # of a hash for a sampler: the unit that the sampler feeds
     recalled: int | None = None  # of an operand that is resident: its place in the slot
     checks: bool = False  # it can fail the command, so no response may start before it ends
@@ -97,6 +101,17 @@ class Wiring:
     splits: Mapping[Unit, tuple[Unit, ...]]
     samplers: tuple[Unit, ...]  # the unit that each sampler feeds
     kinds: Mapping[Unit, str]  # the job type of each unit with a plain program
+    # Of a datapath on rs_strings: the packages that hold its job types.
+    packages: tuple[str, ...] = ()
+
+    @property
+    def on_strings(self) -> bool:
+        return bool(self.packages)
+
+    @property
+    def store_words(self) -> int:
+        """The most that rs_size_pkg's defaults can address, or else that a wipe can cover."""
+        return 2**14 - 1 if self.on_strings else 2**11 - 1
 
 
 def power_of_two(at_least: int) -> int:
@@ -105,18 +120,19 @@ def power_of_two(at_least: int) -> int:
 
 @dataclass(frozen=True)
 class Datapath:
-    """The sizes that the options and the scheme fix."""
+    """The sizes that the options and the scheme fix. Those with defaults are the NTT's."""
 
     wiring: Wiring
     n: int
     lanes: int
-    butterflies: int  # 0 for the pipeline
-    mac_rate: int
-    vector_slots: int
-    operand_polys: int
-    keeps_operands: bool
+    butterflies: int = 0  # 0 for the pipeline
+    mac_rate: int = 1
+    vector_slots: int = 0
+    operand_polys: int = 0
+    keeps_operands: bool = False
     # Blocks squeezed for each sampler before a replay; enough for at least 99% of seeds.
-    sampler_blocks: tuple[int, ...]
+    sampler_blocks: tuple[int, ...] = ()
+    engines: int = 1  # in-place NTTs that work side by side
 
     @property
     def beats(self) -> int:

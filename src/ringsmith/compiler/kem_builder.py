@@ -27,13 +27,6 @@ WIRING = Wiring(
 
 
 class KemBuilder(Builder, KemMachine):
-    def select(self, name: str, a: Bytes, b: Bytes, *, equal: Bytes, otherwise: Bytes) -> Bytes:
-        if self.routine.region_words[Owner.WORD]:
-            raise CompileError(f"{name}: there is one reject flag, so one select a command")
-        self.pairwise(name, "WordCompare", a, b)
-        job = self.pairwise("the chosen secret", "WordSelect", equal, otherwise)
-        return self.allocate(Owner.WORD, len(equal), job)
-
     def _unpack(
         self, name: str, kind: str, data: Bytes, widths: Sequence[int], **flags: bool
     ) -> Job:

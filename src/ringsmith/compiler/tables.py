@@ -47,12 +47,14 @@ def _ports(units: Sequence[Unit]) -> str:
 
 
 def _empty_tables(wiring: Wiring) -> dict[str, Table]:
-    tables = {
-        "HashJobs": Table("hash", "Hashes; a squeeze is {function, whole blocks, further words}."),
-        "DigestJobs": Table("digest", "Where each digest goes: 1 the store, else a sampler."),
-        "MacJobs": Table("mac", "Products."),
-        "RecallJobs": Table("recall", "The kept operand of each product."),
-    }
+    about = "Hashes; a squeeze is {function, whole blocks, further words}."
+    tables = {"HashJobs": Table("xof" if wiring.on_strings else "hash", about)}
+    if Unit.MAC in wiring.splits:
+        tables["MacJobs"] = Table("mac", "Products.")
+    if not wiring.on_strings:
+        about = "Where each digest goes: 1 the store, else a sampler."
+        tables["DigestJobs"] = Table("digest", about)
+        tables["RecallJobs"] = Table("recall", "The kept operand of each product.")
     for unit, kind in wiring.kinds.items():
         tables[f"{_stem(unit)}Jobs"] = Table(kind, f"Jobs of the {_stem(unit).lower()} unit.")
     for unit in READERS:
@@ -79,8 +81,9 @@ def lower(routines: Sequence[Routine], datapath: Datapath) -> dict[str, Table]:
                 rows[name].append(row)
             for name in sorted(tables.keys() - {"DigestJobs"}):
                 tables[name].add(rows[name], program.name)
-            digests = _digest_rows(program, layout, datapath.wiring, tables)
-            tables["DigestJobs"].add(list(digests), program.name)
+            if "DigestJobs" in tables:
+                digests = _digest_rows(program, layout, datapath.wiring, tables)
+                tables["DigestJobs"].add(list(digests), program.name)
     for name, table in tables.items():
         if len(table.rows) > MAX_ROWS or len(table.entries) > MAX_PROGRAMS:
             raise CompileError(

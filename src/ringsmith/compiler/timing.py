@@ -88,7 +88,7 @@ def _room_edges(jobs: Mapping[Unit, Sequence[Job]], datapath: Datapath) -> Itera
         for reader, writer in behind(Unit.NTT_IN, Unit.NTT_OUT, PIPELINE_POLYS):
             yield Edge(end(reader), start(writer), 0, certain=False)
     else:
-        for reader, writer in behind(Unit.NTT_IN, Unit.NTT_OUT, 1):
+        for reader, writer in behind(Unit.NTT_IN, Unit.NTT_OUT, datapath.engines):
             yield Edge(start(reader), start(writer), 0, certain=False)
             yield Edge(end(reader), end(writer), 0, certain=False)
 

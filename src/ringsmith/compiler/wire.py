@@ -8,23 +8,32 @@ from ringsmith.compiler import commands, verilog
 from ringsmith.design import Command
 from ringsmith.protocol import WORD_BYTES, Form, KeySource, Layout, Operation, Status
 
-# What rs_port needs to know of each operation that a core has.
-COMMAND: Layout = (
-    ("message", 1),
-    ("checks", 1),  # no success without a comparison that passed
-    ("secret", 1),  # of the key in its slot
-    ("level", 2),
-    ("first_program", 6),
-    ("wipe_cycles", 14),
-    ("response_words", 10),
-    ("request_words", 10),
-    ("store", 1),
-    ("key_source", 2),
-    ("parameter_set", 8),
-    ("operation", 8),
-)
+COUNT_BITS = 10  # of the words in a packet, unless it has more
 # From rs_receiver to rs_message: a run of `bytes` bytes, or the end; and two header fields.
 MESSAGE: Layout = (("context_bytes", 8), ("form", 2), ("bytes", 4), ("ends", 1), ("valid", 1))
+
+
+def _command_layout(count_bits: int) -> Layout:
+    """Return what rs_port needs to know of each operation that a core has."""
+    return (
+        ("message", 1),
+        ("checks", 1),  # no success without a comparison that passed
+        ("secret", 1),  # of the key in its slot
+        ("level", 2),
+        ("first_program", 6),
+        ("wipe_cycles", 14),
+        ("response_words", count_bits),
+        ("request_words", count_bits),
+        ("store", 1),
+        ("key_source", 2),
+        ("parameter_set", 8),
+        ("operation", 8),
+    )
+
+
+def count_bits(entries: Sequence["Entry"]) -> int:
+    longest = max(max(e.command.request_bytes, e.command.response_bytes) for e in entries)
+    return max(COUNT_BITS, (longest // WORD_BYTES).bit_length())
 
 
 def _struct(name: str, layout: Layout) -> str:
@@ -32,7 +41,7 @@ def _struct(name: str, layout: Layout) -> str:
     return f"typedef struct packed {{\n{members}}} {name};"
 
 
-def protocol_package() -> str:
+def protocol_package(count_bits: int = COUNT_BITS) -> str:
     """Return rs_protocol_pkg."""
     codes = ",\n".join(f"  Status{verilog.camel(s.name)} = 16'h{s:04x}" for s in Status)
     names = [f"Op{verilog.camel(op.name)}" for op in Operation]
@@ -53,7 +62,8 @@ def protocol_package() -> str:
             _struct("message_t", MESSAGE),
             _struct("header_t", protocol.HEADER),
             _struct("response_t", protocol.RESPONSE),
-            _struct("command_t", COMMAND),
+            f"typedef logic [{count_bits - 1}:0] count_t;",
+            _struct("command_t", _command_layout(count_bits)),
             "function automatic logic known_operation(logic [7:0] operation);\n"
             f"  return operation inside {{\n    {known}\n  }};\nendfunction",
         ],
@@ -76,7 +86,7 @@ def port_constants(entries: Sequence[Entry], slots: int) -> list[str]:
     """Return the parameters of rs_port, as sections of a package."""
     forms = sum({1 << form for entry in entries for form in entry.command.message_forms})
     identity = ", ".join(f"64'h{word:016x}" for word in reversed(_identity(entries, slots)))
-    rows = [(verilog.pattern(_fields(entry)), entry.name) for entry in entries]
+    rows = [(verilog.pattern(_fields(entry, count_bits(entries))), entry.name) for entry in entries]
     return [
         f"localparam logic [3:0] MessageForms = 4'b{forms:04b};\n"
         f"localparam int unsigned KeySlots = {slots};\n"
@@ -102,7 +112,7 @@ def _identity(entries: Sequence[Entry], slots: int) -> list[int]:
     return [protocol.pack_word(a, **b) for a, b in zip(protocol.IDENTITY, facts, strict=True)]
 
 
-def _fields(entry: Entry) -> Mapping[str, int]:
+def _fields(entry: Entry, count_bits: int) -> Mapping[str, int]:
     command = entry.command
     fields = {
         "operation": command.code,
@@ -118,5 +128,5 @@ def _fields(entry: Entry) -> Mapping[str, int]:
         "checks": entry.checks,
         "message": bool(command.message_forms),
     }
-    protocol.pack_word(COMMAND, **fields)  # each must fit its field
+    protocol.pack_word(_command_layout(count_bits), **fields)  # each must fit its field
     return {name: int(value) for name, value in fields.items()}

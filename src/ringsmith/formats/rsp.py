@@ -1,8 +1,9 @@
 """NIST's .rsp files: count, seed, pk and sk, then ct and ss for a KEM, or msg and sm."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from ringsmith import models
 from ringsmith.errors import InputError
 from ringsmith.formats.cases import (
     Case,
@@ -20,7 +21,17 @@ from ringsmith.options import fold
 
 # Start of a scheme's name -> the calls that its reference code makes to the random source, in
 # keygen and then in encaps or sign.
-_DRAWS = {"kyber": ((32, 32), (32,)), "mlkem": ((64,), (32,)), "dilithium": ((32,), ())}
+_DRAWS: Mapping[str, tuple[tuple[int, ...], tuple[int, ...]]] = {
+    "kyber": ((32, 32), (32,)),
+    "mlkem": ((64,), (32,)),
+    "dilithium": ((32,), ()),
+}
+# The submitters' name -> ours, and those calls. AES variants and NewHope-CPA are other schemes.
+_MODELLED = {
+    fold(name + variant): (name, model.draws)
+    for name, model in models.REAL.items()
+    for variant in ("", "-SHAKE" if "frodo" in name else "-CCA" if "newhope" in name else "")
+}
 
 
 def recognizes(text: str) -> bool:
@@ -32,6 +43,8 @@ def read(text: str, file: str, assumed_scheme: str) -> Iterator[Case]:
     heading = re.match(r"\s*#[ \t]*([A-Za-z][\w-]*)[ \t]*[\r\n]", text)
     scheme = heading[1] if heading else assumed_scheme
     draws = next((d for start, d in _DRAWS.items() if fold(scheme).startswith(start)), None)
+    if known := _MODELLED.get(fold(scheme)):
+        scheme, draws = known
     for record in _records(text, file):
         if draws is None:
             yield Case(record.place, scheme, skip=f"no core reads {scheme} records")

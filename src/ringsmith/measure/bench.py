@@ -22,6 +22,10 @@ _TRIALS: Mapping[str, tuple[str, Trials]] = {
     "kyber": ("kyber-py", commands.trials),
     "ml-dsa": ("dilithium-py", commands.trials),
     "dilithium": ("dilithium-py", commands.trials),
+    **dict.fromkeys(
+        ("saber", "ntru", "frodokem", "newhope", "lwe", "rlwe", "mlwe"),
+        ("the plain Python model", commands.trials),
+    ),
     "ntt": ("the definitions", ntt.trials),
 }
 

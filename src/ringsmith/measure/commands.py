@@ -23,7 +23,7 @@ def trials(design: Design, settings: Settings, rounds: int, random: Random) -> I
     """A core with several levels is tried at its last, unless it is a view of another."""
     if design.config.scheme not in design.levels:
         *_, design = design.levels.values()
-    reference = reference_for(design.config.scheme)
+    reference = reference_for(design.config.scheme, design.config.options)
 
     def steps() -> Iterator[Step]:
         for number in range(rounds):

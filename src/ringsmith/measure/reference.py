@@ -1,16 +1,18 @@
-"""The independent implementations, kyber-py and dilithium-py. They make inputs and judge outputs;
-no answer of theirs is ever passed off as the core's."""
+"""The independent implementations: kyber-py, dilithium-py and `ringsmith.models`. They make inputs
+and judge outputs; no answer of theirs is ever passed off as the core's."""
 
 import copy
 import hashlib
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from random import Random
 from typing import Any
 
 from dilithium_py import dilithium, ml_dsa
 from kyber_py import kyber, ml_kem
 
+from ringsmith import models
+from ringsmith.design import OptionValue
 from ringsmith.formats.cases import (
     Step,
     decaps_step,
@@ -19,6 +21,8 @@ from ringsmith.formats.cases import (
     sign_step,
     verify_step,
 )
+from ringsmith.models.common import Model
+from ringsmith.models.transform import Transformed
 
 _FAMILIES = {
     "ml-kem": (ml_kem, "ML_KEM_"),
@@ -112,6 +116,45 @@ class SignatureReference(_Library):
             yield from self.signing(keys, message, bytes(32))
 
 
-def reference_for(scheme: str) -> Reference | SignatureReference:
+class ModelReference(Reference):
+    """Of a KEM that is checked against a model; with ``bare``, of its encryption alone."""
+
+    round_3 = False
+
+    def __init__(self, model: Model, bare: bool) -> None:
+        self._model, self._bare = model, bare
+
+    def keygen(self, randomness: bytes) -> Step:
+        return keygen_step(randomness, *self._model.keygen(randomness))
+
+    def encaps(self, public_key: bytes, randomness: bytes) -> Step:
+        return encaps_step(public_key, randomness, *self._model.encaps(public_key, randomness))
+
+    def decaps(self, secret_key: bytes, ciphertext: bytes) -> Step:
+        return decaps_step(secret_key, ciphertext, self._model.decaps(secret_key, ciphertext))
+
+    def exchange(self, random: Random) -> list[Step]:
+        seed, drawn = (random.randbytes(sum(sizes)) for sizes in self._model.draws)
+        if self._bare and isinstance(self._model, Transformed):
+            pk, sk = self._model.pke_keygen(seed := seed[:64])
+            ct = self._model.encrypt(pk, drawn, coins := random.randbytes(32))
+            inputs = {"public_key": pk, "message": drawn, "randomness": coins}
+            return [
+                keygen_step(seed, pk, sk),
+                Step("encrypt", inputs, {"ciphertext": ct}),
+                Step("decrypt", {"secret_key": sk, "ciphertext": ct}, {"message": drawn}),
+            ]
+        keys = self.keygen(seed)
+        sent = self.encaps(keys.expected["public_key"], drawn)
+        secret_key, (ciphertext, secret) = keys.expected["secret_key"], sent.expected.values()
+        return [keys, sent, decaps_step(secret_key, ciphertext, secret)]
+
+
+def reference_for(
+    scheme: str, options: Mapping[str, OptionValue] | None = None
+) -> Reference | SignatureReference:
+    """``options`` are the core's, for the schemes whose answers depend on them."""
+    if model := models.find_model(scheme, options or {}):
+        return ModelReference(model, bare=(options or {}).get("security") == "cpa")
     signs = _FAMILIES[scheme.rpartition("-")[0]][0] in (ml_dsa, dilithium)
     return SignatureReference(scheme) if signs else Reference(scheme)

@@ -26,6 +26,15 @@ class Hash(Enum):
     SHAKE256 = ("Shake256", 17)
 
 
+class Trivium:
+    """The stream cipher, as a generator. Its key is the first ten bytes of its seed."""
+
+    SEED_BYTES = 16
+
+
+Generator = Hash | Trivium
+
+
 def words_in(size: int) -> int:
     """Return the number of words in ``size`` bytes, which must be whole words."""
     if size % WORD_BYTES:
@@ -106,6 +115,9 @@ class Machine(Protocol):
     def require_equal(self, name: str, a: Bytes, b: Bytes) -> None:
         """Fail the command unless ``a == b``."""
 
+    def select(self, name: str, a: Bytes, b: Bytes, *, equal: Bytes, otherwise: Bytes) -> Bytes:
+        """``equal if a == b else otherwise``, in constant time. Once a command."""
+
     def sample_ntt(self, name: str, seed: Bytes, suffix: bytes) -> Poly:
         """FIPS 203, Algorithm 7, or FIPS 204, Algorithm 30, on a public seed."""
 
@@ -134,9 +146,6 @@ class Machine(Protocol):
 class KemMachine(Machine, Protocol):
     """The further steps of FIPS 203."""
 
-    def select(self, name: str, a: Bytes, b: Bytes, *, equal: Bytes, otherwise: Bytes) -> Bytes:
-        """``equal if a == b else otherwise``, in constant time. Once a command."""
-
     def sample_cbd(self, name: str, data: Bytes, message: Bytes | None = None) -> Poly:
         """Algorithm 8, on 64 eta bytes; plus Decompress_1 of ``message``, if given."""
 
@@ -151,6 +160,26 @@ class KemMachine(Machine, Protocol):
 
     def compress(self, name: str, value: Poly | Sum, bits: int) -> Bytes:
         """ByteEncode_d(Compress_d(value))."""
+
+
+class XofMachine(Machine, Protocol):
+    """The further hashing of the schemes that came before the standards."""
+
+    def digest(
+        self,
+        name: str,
+        function: Generator,
+        data: Bytes,
+        size: int,
+        *,
+        prefix: bytes = b"",
+        suffix: bytes = b"",
+        length: int | None = None,
+        times: int = 1,
+    ) -> Bytes:
+        """``size`` bytes of ``function(prefix + data[:length] + suffix)``, with at most one of the
+        three; for Trivium the suffix is the IV. ``times`` such follow each other, while the last
+        byte of the suffix counts up."""
 
 
 class DsaMachine(Machine, Protocol):

@@ -17,6 +17,8 @@ _CORES: Mapping[str, Callable[[Design, Settings], Any]] = {
     "kyber": PkeKemCore,
     "ml-dsa": DsaCore,
     "dilithium": DsaCore,
+    **dict.fromkeys(("saber", "ntru", "frodokem", "newhope"), KemCore),
+    **dict.fromkeys(("lwe", "rlwe", "mlwe"), PkeKemCore),
     "ntt": NttCore,
 }
 

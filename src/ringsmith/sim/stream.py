@@ -8,13 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ringsmith.compiler import dsa
-from ringsmith.design import Design
+from ringsmith.design import PATIENCE, Design
 from ringsmith.protocol import WORD_BYTES
 from ringsmith.sim.build import CPP_DIR, build_library
 from ringsmith.sim.model import Model, Settings
-
-# Cycles without a word on either stream, or a new signing attempt, before the core counts as hung.
-PATIENCE = 200_000
 
 _BEAT = struct.Struct("=QiB?2x")
 _PLAN = struct.Struct("=2d8i")
@@ -90,6 +87,7 @@ class Streams:
         )
         self.model = Model(library, settings)
         self._stall = settings.stall
+        self._slowness = design.patience / PATIENCE
         self.exchange([])
 
     def exchange(
@@ -117,7 +115,8 @@ class Streams:
         sent = ctypes.create_string_buffer(packed, len(packed))
         moments = (-1 if cycle is None else cycle for cycle in (zeroize_at, reset_at, stop_at))
         rates = stall or (self._stall, self._stall)
-        plan = _PLAN.pack(*rates, *moments, read_from, write_first, PATIENCE, activity, until_sent)
+        patience = round(PATIENCE * self._slowness)
+        plan = _PLAN.pack(*rates, *moments, read_from, write_first, patience, activity, until_sent)
         outcome = _Outcome()
         with self.model.lock:  # the outcome points into the harness until the next call
             self.model.call("rs_exchange", sent, len(beats), plan, ctypes.byref(outcome))

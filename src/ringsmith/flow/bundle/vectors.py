@@ -7,7 +7,7 @@ from functools import cache
 from random import Random
 
 from ringsmith import protocol
-from ringsmith.design import Command, Design, Field
+from ringsmith.design import Command, Design, Field, OptionValue
 from ringsmith.measure.reference import Reference, reference_for
 from ringsmith.protocol import WORD_BYTES, Form, KeySource, Operation, Status
 
@@ -75,14 +75,15 @@ def _lay_out(fields: tuple[Field, ...], values: Values) -> bytes:
 
 
 @cache
-def _values(scheme: str) -> dict[str, Values]:
+def _values(scheme: str, options: tuple[tuple[str, OptionValue], ...]) -> dict[str, Values]:
     """Return method -> every value that goes into it or comes out, all of one key pair."""
-    reference, random = reference_for(scheme), Random(scheme)
+    reference, random = reference_for(scheme, dict(options)), Random(scheme)
     if isinstance(reference, Reference):
         steps = reference.exchange(random)
         secret_key, ciphertext = (steps[2].inputs[name] for name in ("secret_key", "ciphertext"))
-        wrong = reference.decaps(secret_key, ciphertext[:-1] + bytes([ciphertext[-1] ^ 1]))
-        steps.append(replace(wrong, method="rejection"))
+        if steps[2].method == "decaps":
+            wrong = reference.decaps(secret_key, ciphertext[:-1] + bytes([ciphertext[-1] ^ 1]))
+            steps.append(replace(wrong, method="rejection"))
         derived = {"key_hash": hashlib.sha3_256(steps[0].expected["public_key"]).digest()}
     else:
         keys = reference.keygen(random.randbytes(32))
@@ -98,7 +99,8 @@ def _values(scheme: str) -> dict[str, Values]:
 
 def _vector(level: Design, name: str, case: str = "") -> Vector:
     scheme, command = level.config.scheme, level.commands[name]
-    values = _values(scheme).get(case or command.method, _values(scheme)[""])
+    known = _values(scheme, tuple(level.config.options.items()))
+    values = known.get(case or command.method, known[""])
     message = {n: values.get(n, b"") for n in ("message", "context") if command.message_forms}
     return Vector(
         f"{scheme} {name} {case}".strip(),
