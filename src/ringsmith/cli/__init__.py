@@ -8,14 +8,14 @@ from typing import Annotated
 import typer
 
 from ringsmith import __version__
-from ringsmith.cli import checks, hardware, info, keys
+from ringsmith.cli import checks, explore, hardware, info, keys
 from ringsmith.errors import RingsmithError, SimulationError
 
 _app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for _command in (
     *(info.list_, checks.run, keys.keygen, keys.encaps, keys.decaps, keys.sign, keys.verify),
     *(checks.kat, checks.bench_),
-    *(hardware.synth, hardware.export_, hardware.regress, info.tools),
+    *(hardware.synth, hardware.export_, explore.explore, hardware.regress, info.tools),
 ):
     _app.command(_command.__name__.rstrip("_"))(_command)
 

@@ -1,0 +1,1 @@
+"""Measures many configurations from one sweep file, and reports on them."""

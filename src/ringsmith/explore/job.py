@@ -1,0 +1,118 @@
+"""One measurement of one point, and the program that makes it in a process of its own."""
+
+import hashlib
+import json
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import ceil
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from ringsmith import __version__, toolchain
+from ringsmith.design import Design
+from ringsmith.errors import RingsmithError
+from ringsmith.explore.results import Figures, Status
+from ringsmith.flow import ecp5, xc7
+from ringsmith.measure import bench
+from ringsmith.measure.trial import Trial
+from ringsmith.sim.model import Settings
+
+Environment = dict[str, str]
+Outcome = dict[str, Any]  # a status, with figures and their environment, or with a reason
+
+_TIMELINE_COLUMNS = 160
+_TOOLS = {"cycles": ("verilator",), "area": ("yosys",), "clock": ("yosys", "nextpnr")}
+
+
+@dataclass(frozen=True)
+class Job:
+    """It carries its RTL, so it needs no file of the process that made it."""
+
+    design: Design
+    kind: str
+    repeats: int = 1  # inputs to simulate, or placer seeds to try
+    seed: int = 0
+
+    def key(self, environment: Environment) -> object:
+        """Return all that its figures depend on."""
+        config = self.design.config
+        what = [config.scheme, sorted(config.options.items()), config.operations]
+        return [what, dict(self.design.sources), self.kind, self.repeats, self.seed, environment]
+
+
+def environment(kind: str) -> Environment:
+    """Return the versions of all that measures here, installing the tools if need be."""
+    tools = {name: getattr(toolchain, name)().version for name in _TOOLS[kind]}
+    return {**tools, "ringsmith": __version__, "code": _code_digest()}
+
+
+@cache
+def _code_digest() -> str:
+    """In a checkout, the code that checks and counts changes while the version stays."""
+    package = Path(__file__).parents[1]
+    paths = [path for part in ("sim", "measure", "flow") for path in (package / part).rglob("*")]
+    digest = hashlib.sha256(Path(__file__).read_bytes())
+    for path in sorted(paths):
+        if path.suffix in (".py", ".cpp", ".h"):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def measure(job: Job) -> Figures:
+    if job.kind == "cycles":
+        return _simulate(job)
+    figures = xc7.area(job.design) if job.kind == "area" else ecp5.clock(job.design, job.repeats)
+    return {name: value for name, value in figures.items() if name != "logs"}
+
+
+def _simulate(job: Job) -> Figures:
+    trials = bench.run_trials(job.design, Settings(0.0, job.seed), job.repeats, Random(job.seed))
+    summary = bench.summarize(job.design, trials)  # raises on any wrong answer
+    traced = {trial.method: trial for trial in reversed(trials) if trial.activity}
+    checked = {
+        "against": bench.reference_name(job.design),
+        "runs": job.repeats,
+        "seed": job.seed,
+        "tools": {"verilator": toolchain.verilator().version},
+    }
+    timelines = {m: _timeline(traced[m]) for m in summary["cycles"] if m in traced}
+    return {"checked": checked, **summary, "timelines": timelines}
+
+
+def _timeline(trial: Trial) -> Figures:
+    """Return a digit for each unit and stretch of cycles, from 0, idle, to 9, always busy."""
+    step = ceil(trial.cycles / _TIMELINE_COLUMNS)
+
+    def digits(busy: Sequence[bool]) -> str:
+        stretches = (busy[start : start + step] for start in range(0, trial.cycles, step))
+        return "".join(str(ceil(9 * sum(one) / len(one))) for one in stretches)
+
+    units = {unit: digits(busy) for unit, busy in trial.activity.items()}
+    return {"cycles": trial.cycles, "step": step, "units": units}
+
+
+def _end_with_the_parent() -> None:
+    """The parent holds standard input open. However it dies, no compiler or Yosys lives on."""
+    os.read(sys.stdin.fileno(), 1)
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+def serve() -> None:
+    """Read a pickled job from the parent, and answer with its outcome in JSON."""
+    job = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    with open(os.dup(sys.stdout.fileno()), "w") as answer:
+        os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # the RTL may print
+        try:
+            versions = environment(job.kind)
+            outcome = {"status": Status.OK, "environment": versions, "figures": measure(job)}
+        except RingsmithError as error:
+            outcome = {"status": Status.FAILED, "reason": str(error)}
+        json.dump(outcome, answer)

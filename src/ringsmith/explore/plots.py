@@ -1,0 +1,142 @@
+"""The figures of a report, as SVG."""
+
+import io
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import wraps
+from math import ceil
+from typing import ParamSpec
+
+import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+
+from ringsmith.explore import choice, tables
+from ringsmith.explore.results import Result
+from ringsmith.measure.published import Published
+
+P = ParamSpec("P")
+
+_WIDTH = 10  # inches
+_COLOURS = [f"C{number}" for number in range(10)]
+_MARKERS = "^sDvP<>X"
+_THOUSANDS = "{x:,.0f}"
+
+
+def _svg(draw: Callable[P, Figure]) -> Callable[P, str]:
+    """Text stays text, a dollar sign included, and the same figures give the same file."""
+
+    @wraps(draw)
+    def write(*arguments: P.args, **keywords: P.kwargs) -> str:
+        with matplotlib.rc_context():
+            matplotlib.rcdefaults()
+            matplotlib.rc("svg", fonttype="none", hashsalt="ringsmith")
+            matplotlib.rc("text", parse_math=False)
+            matplotlib.rc("font", size=9)
+            buffer = io.StringIO()
+            unstamped = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+            draw(*arguments, **keywords).savefig(buffer, format="svg", metadata=unstamped)
+        text = buffer.getvalue()
+        return text[text.index("<svg") :]
+
+    return write
+
+
+def _panels(count: int, height: float, below: float = 0) -> tuple[Figure, list[Axes]]:
+    columns = 2 if count == 4 else min(count, 3)
+    rows = ceil(count / columns)
+    figure = Figure((_WIDTH, rows * height + below), layout="constrained")
+    return figure, [figure.add_subplot(rows, columns, number + 1) for number in range(count)]
+
+
+@_svg
+def pareto(points: Sequence[Result], others: Sequence[Published]) -> Figure:
+    """A panel for each operation. Every point must have cycles and area."""
+    methods = tables.methods_of(points)
+    named = len(points) <= len(_COLOURS)
+    entries = (len(points) if named else 1) + len(others) + 1
+    figure, panels = _panels(len(methods), 3.0, 0.2 * ceil(entries / 2))
+    ours: dict[str, Artist] = {}
+    theirs: dict[str, Artist] = {}
+    for method, axes in zip(methods, panels, strict=True):
+        places = {p.label: (p.area["lut"], p.means[method]) for p in points if method in p.means}
+        best = choice.front(places.values())
+        (line,) = axes.step(*zip(*best, strict=True), where="post", color="0.6", linewidth=1)
+        for number, point in enumerate(points):
+            if point.label in places:
+                name = f"{point.label if named else 'ringsmith'} ({tables.MEASURED})"
+                colour = _COLOURS[number if named else 0]
+                (ours[name],) = axes.plot(*places[point.label], "o", color=colour, markersize=7)
+        for number, other in enumerate(others):
+            if (lut := other.lut_of(method)) and method in other.cycles:
+                (theirs[f"{tables.name_of(other)} ({tables.PUBLISHED})"],) = axes.plot(
+                    lut,
+                    other.cycles[method],
+                    _MARKERS[number % len(_MARKERS)],
+                    color=("black", "C3", "C0")[number // len(_MARKERS) % 3],
+                    fillstyle="none",
+                    markersize=7,
+                )
+        _scale(axes, method)
+    legend = {**ours, "Pareto front of ours": line, **theirs}
+    figure.legend(legend.values(), legend, loc="outside lower center", ncols=2, frameon=False)
+    return figure
+
+
+def _scale(axes: Axes, method: str) -> None:
+    axes.set(title=method, xlabel="LUT (ours: Yosys)", ylabel="cycles")
+    least, most = axes.dataLim.intervaly
+    if most > 12 * least:
+        axes.set_yscale("log")
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        axes.yaxis.set_minor_formatter(NullFormatter())
+    else:
+        axes.set_ylim(0, most * 1.08)
+    axes.set_xlim(0, axes.dataLim.x1 * 1.08)
+    axes.locator_params("x", nbins=4)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(StrMethodFormatter(_THOUSANDS))
+    axes.grid(color="0.92")
+
+
+@_svg
+def area_by_unit(points: Sequence[Result]) -> Figure:
+    totals: Counter[str] = Counter()
+    for point in points:
+        totals.update({unit: area["lut"] for unit, area in point.area["units"].items()})
+    figure, (axes,) = _panels(1, 0.3 * len(points), 1.2)
+    labels, used = [point.label for point in points], [0.0] * len(points)
+    for colour, (unit, _) in zip(_COLOURS, totals.most_common(), strict=False):
+        widths = [point.area["units"].get(unit, {}).get("lut", 0) for point in points]
+        axes.barh(labels, widths, left=used, color=colour, label=unit)
+        used = [left + width for left, width in zip(used, widths, strict=True)]
+    rest = [point.area["lut"] - left for point, left in zip(points, used, strict=True)]
+    if any(rest):
+        axes.barh(labels, rest, left=used, color="0.85", label="the rest")
+    axes.set(xlabel="LUT (Yosys)", xlim=(0, 1.03 * max(point.area["lut"] for point in points)))
+    axes.invert_yaxis()
+    axes.xaxis.set_major_formatter(StrMethodFormatter(_THOUSANDS))
+    figure.legend(loc="outside lower center", ncols=6, frameon=False)
+    return figure
+
+
+@_svg
+def timelines(point: Result) -> Figure:
+    """A row for each unit, darker where it is busier."""
+    drawn = point.cycles["timelines"]
+    most_units = max(len(timeline["units"]) for timeline in drawn.values())
+    figure, panels = _panels(len(drawn), 0.9 + 0.18 * most_units)
+    for (method, timeline), axes in zip(drawn.items(), panels, strict=True):
+        units = timeline["units"]
+        shades = [[int(digit) for digit in row] for row in units.values()]
+        extent = (0, len(shades[0]) * timeline["step"], len(units) - 0.5, -0.5)
+        axes.imshow(
+            shades, "Blues", vmin=0, vmax=9, extent=extent, aspect="auto", interpolation="none"
+        )
+        axes.set(title=f"{method}: {timeline['cycles']:,} cycles", xlim=(0, timeline["cycles"]))
+        axes.set_yticks(range(len(units)), list(units))
+        axes.locator_params("x", nbins=4)
+        axes.xaxis.set_major_formatter(StrMethodFormatter(_THOUSANDS))
+    return figure
