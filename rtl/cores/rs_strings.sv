@@ -41,10 +41,14 @@ module rs_strings
   logic      [3:0] write_valid, write_ready;
   xof_job_t        xof_job;
   word_job_t       word_job;
-  logic            xof_done, xof_idle, word_done, keep_valid, unused;
+  logic            xof_done, xof_idle, word_done, digest_valid, digest_ready, keep_valid, unused;
 
   assign {read_valid_o, read_data_o, read_last_o} = {read_valid[0], read_data[0], read_last[0]};
   assign {write_valid[FromHost], write_valid[FromPack]} = {field_valid_i, write_valid_i};
+
+  // A long digest would starve the packer, so here the packer goes first.
+  assign write_valid[FromHash] = digest_valid && !write_valid_i;
+  assign digest_ready          = write_ready[FromHash] && !write_valid_i;
 
   assign read_ready[0]   = read_ready_i;
   assign write_ready_o   = write_ready[FromPack];
@@ -92,8 +96,8 @@ module rs_strings
     .in_ready_o (read_ready[1]),
     .in_data_i  (read_data[1]),
     .in_last_i  (read_last[1]),
-    .out_valid_o({random_valid_o, write_valid[FromHash]}),
-    .out_ready_i({random_ready_i, write_ready[FromHash]}),
+    .out_valid_o({random_valid_o, digest_valid}),
+    .out_ready_i({random_ready_i, digest_ready}),
     .out_data_o (random_data_o),
     .out_last_o (random_last_o),
     .idle_o     (xof_idle)

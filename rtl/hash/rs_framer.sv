@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Turns a job of rs_xof_pkg and its words into messages, framed as rs_sponge_input wants them. A job
-// that runs `again` must have SeedWords words, which are kept here.
+// Turns a job of rs_xof_pkg and its words into messages, framed as rs_sponge_input wants them. A
+// job that runs `again` must have SeedWords words, which are kept here.
 //
 // Combinational from input to output. Throughput: 1 word a cycle, and 2 more cycles a message.
 module rs_framer

@@ -2,7 +2,7 @@
 //
 // Streams copies of Trivium in step, under one key. Copy s has the IV nonce_i + 2^16 * s.
 //
-// Input:      two words, of which the first ten bytes are the key. The job is taken with the second.
+// Input:      two words, whose first ten bytes are the key. The job is taken with the second.
 // Throughput: one word of every copy a cycle, and 21 more cycles a job.
 module rs_trivium_unit #(
   parameter int unsigned Streams = 1

@@ -30,8 +30,7 @@ module rs_word_store
 );
   localparam int unsigned AddrWidth = $clog2(Depth);
 
-  if (AddrWidth > $bits(addr_t) || Ports < 1 || Ports > Readers)
-  begin : gen_check
+  if (AddrWidth > $bits(addr_t) || Ports < 1 || Ports > Readers) begin : gen_check
     $fatal(1, "rs_word_store: cannot build %0d words with %0d ports", Depth, Ports);
   end
 

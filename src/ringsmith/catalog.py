@@ -2,13 +2,20 @@
 
 from collections.abc import Iterable
 
-from ringsmith.compiler import dsa, kem
+from ringsmith.compiler import dsa, kem, saber
 from ringsmith.design import Config, Design
 from ringsmith.errors import ConfigError
 from ringsmith.options import Family, fold
 from ringsmith.schemes import ntt
 
-FAMILIES: tuple[Family, ...] = (kem.ML_KEM, kem.KYBER, dsa.ML_DSA, dsa.DILITHIUM, ntt.FAMILY)
+FAMILIES: tuple[Family, ...] = (
+    kem.ML_KEM,
+    kem.KYBER,
+    dsa.ML_DSA,
+    dsa.DILITHIUM,
+    saber.SABER,
+    ntt.FAMILY,
+)
 
 
 def find_scheme(name: str) -> tuple[Family, str]:

@@ -47,7 +47,7 @@ def planted(design, path, old, new):
 
 def steps_of(design, seed):
     """Return every command of a core on one key, in an order that works, with its right answer."""
-    exchange = reference_for(design.config.scheme).exchange(Random(seed))
+    exchange = reference_for(design.config.scheme, design.config.options).exchange(Random(seed))
     named = (
         replace(step, method=framing.command_name(step.method, step.inputs))
         for step in commands.with_other_keys(design, exchange)

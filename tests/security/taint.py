@@ -14,7 +14,8 @@ _BITWISE = {
     **dict.fromkeys(("$dff", "$dffe", "$sdff", "$sdffe", "$sdffce"), "D"),
 }
 _CONTROL = re.compile(
-    r"(.*\.)?(u_sequencer|u_phases)\..*|.*(valid|ready)(_[ioq]\d?)?|busy|m_axis_t(keep|last)"
+    r"(.*\.)?(u_sequencer|u_phases|u_\w+_program)\..*|"
+    r".*(valid|ready)(_[ioq]\d?)?|busy|m_axis_t(keep|last)"
 )
 
 

@@ -1,17 +1,21 @@
 """From a family's routines to a whole stream-port core: what all families have in common."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from posixpath import dirname
 from textwrap import fill
+from typing import cast
 
 from ringsmith import sources
-from ringsmith.compiler import commands, tables, verilog, wire
+from ringsmith.compiler import commands, schedule, tables, verilog, wire
+from ringsmith.compiler.builder import Builder
 from ringsmith.compiler.jobs import Datapath, Routine, Unit, power_of_two
 from ringsmith.compiler.layout import Layout
 from ringsmith.design import PATIENCE, Command, Config, Design, OptionValue
 from ringsmith.options import Option
 from ringsmith.schemes import ntt_math, reductions
+from ringsmith.schemes.language import M, P, Scheme
 
 Profiles = Mapping[str, Mapping[str, OptionValue]]
 
@@ -25,18 +29,26 @@ STORE_OPTIONS = (
     Option("sponge_buffers", "1 buffers the sponge's input; 2 its output too", (1, 2)),
     Option("read_ports", "copies of the word store", (1, 2, 3)),
 )
+LANES = Option("lanes", "coefficients a cycle between units", (2, 4))
+BUTTERFLIES = Option(
+    "butterflies", "of an in-place NTT, or two a layer", (1, 2, 4, 8, 16, "pipeline")
+)
+
+
+def reduction_option(q: int) -> Option:
+    usable = tuple(r.name for r in reductions.REDUCTIONS if not r.refusal(q))
+    return Option("reduction", "modular reduction in the butterflies", usable)
 
 
 def options(candidates: tuple[int, ...], q: int) -> tuple[Option, ...]:
-    usable = tuple(r.name for r in reductions.REDUCTIONS if not r.refusal(q))
     return (
         Option("profile", "a named set of the options below", ("fast", "compact")),
-        Option("lanes", "coefficients a cycle between units", (2, 4)),
-        Option("butterflies", "of an in-place NTT, or two a layer", (1, 2, 4, 8, 16, "pipeline")),
+        LANES,
+        BUTTERFLIES,
         Option("mac_rate", "products a cycle, against lanes", tuple(MAC_RATES)),
         Option("candidates", "values a cycle that the matrix sampler tests", candidates),
         *STORE_OPTIONS,
-        Option("reduction", "modular reduction in the butterflies", usable),
+        reduction_option(q),
     )
 
 
@@ -52,11 +64,14 @@ def level_names(scheme: str, schemes: Iterable[str]) -> list[str]:
     return [name for name in schemes if scheme in (name, name.rpartition("-")[0])]
 
 
+def butterflies(config: Config) -> int:
+    return 0 if config.options["butterflies"] == "pipeline" else config.number("butterflies")
+
+
 def widths(config: Config) -> tuple[int, int, int]:
     """Return a Datapath's lanes, butterflies and mac_rate."""
-    lanes, butterflies = config.number("lanes"), config.options["butterflies"]
-    mac_rate = lanes * MAC_RATES[str(config.options["mac_rate"])] // 2
-    return lanes, 0 if butterflies == "pipeline" else int(butterflies), mac_rate
+    lanes = config.number("lanes")
+    return lanes, butterflies(config), lanes * MAC_RATES[str(config.options["mac_rate"])] // 2
 
 
 def field_widths(routines: Iterable[Routine], unit: Unit) -> list[int]:
@@ -72,6 +87,20 @@ class Level:
     code: int
     routines: Mapping[str, Routine]
     mask_stride: int = 0  # that a signing attempt adds to the counter
+
+
+def level_of(
+    config: Config,
+    scheme: Scheme[M, P],
+    builder: Callable[[str, Datapath], M],
+    datapath: Datapath,
+) -> Level:
+    """Return the routines of a core with one level, and no other keys than expanded ones."""
+    routines = {}
+    for operation in config.operations:
+        scheme.operations[operation](hw := builder(operation, datapath), scheme.parameters)
+        routines[operation] = schedule.schedule(cast(Builder, hw).finish(), datapath)
+    return Level(config.scheme, scheme.code, routines)
 
 
 def every_routine(levels: Sequence[Level]) -> list[Routine]:
@@ -106,13 +135,15 @@ def assemble(
     constants: Sequence[str],
     q: int = 0,
     layers: int = 0,
+    root: int = 0,
     message_forms: tuple[int, ...] = (),
     attempt_cap: int = 1,
     wipe_cycles: int = 0,
     patience: int = PATIENCE,
 ) -> Design:
     """Return the core. ``constants`` are the family's own sections of rs_params_pkg, and
-    ``wipe_cycles`` what its own units need. ``q`` and ``layers`` are for an NTT, if it has one."""
+    ``wipe_cycles`` what its own units need. ``q`` and ``layers`` are for an NTT, if it has one,
+    and ``root`` its root of unity, if that is not the smallest."""
     routines, entries, programs = every_routine(levels), [], 0
     sets: dict[str, tuple[int, dict[str, Command]]] = {}
     for number, level in enumerate(levels):
@@ -134,19 +165,19 @@ def assemble(
         *wire.port_constants(entries, commands.slots(config)),
         *_phase_constants(levels, attempt_cap),
         *_store_constants(config, datapath, routines, layouts, address_bits),
-        *(_ntt_constants(config, datapath, q, layers) if layers else []),
+        *(_ntt_constants(config, datapath, q, layers, root) if layers else []),
         *constants,
         *_program_tables(routines, datapath),
     ]
     chosen = ", ".join(f"{name}={value}" for name, value in config.options.items())
-    wiring = f"{datapath.wiring.directory}/rs_datapath.sv"
+    own_directories = (datapath.wiring.directory, datapath.wiring.variant)
     generated = {
         "generated/rs_protocol_pkg.sv": wire.protocol_package(wire.count_bits(entries)),
         _SIZES: _size_package(address_bits, routines),
         "generated/rs_params_pkg.sv": verilog.package(
             "rs_params_pkg", f"{config.scheme}: constants and programs.\n// {chosen}", sections
         ),
-        wiring: sources.library()[wiring],
+        **{p: text for p, text in sources.library().items() if dirname(p) in own_directories},
         **reductions.reduction_sources([str(config.options.get("reduction", "table"))]),
     }
     files = sources.closure("rs_core", generated)
@@ -234,7 +265,7 @@ def _generator_sizes(config: Config, routines: Sequence[Routine]) -> dict[str, i
     }
 
 
-def _ntt_constants(config: Config, datapath: Datapath, q: int, layers: int) -> list[str]:
+def _ntt_constants(config: Config, datapath: Datapath, q: int, layers: int, root: int) -> list[str]:
     reduction = reductions.find_reduction(str(config.options["reduction"]), q)
     sizes = {
         "Q": q,
@@ -243,7 +274,7 @@ def _ntt_constants(config: Config, datapath: Datapath, q: int, layers: int) -> l
         "OperandBeats": datapath.operand_beats,
         "VectorSlots": datapath.vector_slots,
     }
-    words = ntt_math.twiddle_words(q, datapath.n, layers, reduction.name)
+    words = ntt_math.twiddle_words(q, datapath.n, layers, reduction.name, root)
     return [
         verilog.numbers(sizes),
         f"localparam rs_arith_pkg::reduction_e Reduction = rs_arith_pkg::{reduction.enumerator};",

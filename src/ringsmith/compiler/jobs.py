@@ -103,6 +103,7 @@ class Wiring:
     kinds: Mapping[Unit, str]  # the job type of each unit with a plain program
     # Of a datapath on rs_strings: the packages that hold its job types.
     packages: tuple[str, ...] = ()
+    variant: str = ""  # a directory of modules that exist in more than one form
 
     @property
     def on_strings(self) -> bool:
@@ -133,6 +134,7 @@ class Datapath:
     # Blocks squeezed for each sampler before a replay; enough for at least 99% of seeds.
     sampler_blocks: tuple[int, ...] = ()
     engines: int = 1  # in-place NTTs that work side by side
+    sum_polys: int = 0  # that can wait behind the multiplier
 
     @property
     def beats(self) -> int:

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from functools import cache, partial
 
-from ringsmith.compiler import commands, core, schedule, verilog
+from ringsmith.compiler import commands, core, products, schedule
 from ringsmith.compiler.jobs import Datapath, Routine, power_of_two
 from ringsmith.compiler.kem_builder import WIRING, KemBuilder
 from ringsmith.design import Config, Design, OptionValue
 from ringsmith.options import Family
-from ringsmith.schemes import kyber, ml_kem, ml_kem_keys, ntt_math
-from ringsmith.schemes.ml_kem import ZETA, N, Q
+from ringsmith.schemes import kyber, ml_kem, ml_kem_keys
+from ringsmith.schemes.ml_kem import N, Q
 
 SCHEMES = {**ml_kem_keys.SCHEMES, **kyber.SCHEMES}
 LAYERS = 7
@@ -63,17 +63,13 @@ def _level(name: str, config: Config, datapath: Datapath) -> core.Level:
 def compile_kem(config: Config, datapath: Datapath | None = None) -> Design:
     """Return the core for a configuration. ``datapath`` overrides the sizes that it implies."""
     datapath = datapath or datapath_of(config)
-    gammas = [pow(ZETA, 2 * ntt_math.bit_reverse(i, LAYERS) + 1, Q) for i in range(N // 2)]
     return core.assemble(
         config,
         datapath,
         [_level(name, config, datapath) for name in core.level_names(config.scheme, SCHEMES)],
         q=Q,
         layers=LAYERS,
-        constants=[
-            "// Last word first: zeta^(2 BitRev(i) + 1), for the base-case products.\n"
-            + verilog.vector("Gammas", Q.bit_length(), gammas)
-        ],
+        constants=[products.gammas(Q, N, LAYERS)],
     )
 
 

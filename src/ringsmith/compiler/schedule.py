@@ -30,6 +30,8 @@ def _place_decodes(program: Program, datapath: Datapath) -> None:
         return max(times), sum(times)
 
     order = program.jobs[Unit.UNPACK]
+    if Unit.QUEUE not in datapath.wiring.merges:
+        return
     movable = [job for job in order if any(t.unit is Unit.QUEUE for t in job.takers)]
     # A job cannot pass its like, so one sweep moves jobs earlier and the other later.
     for job in (*movable, *reversed(movable)):

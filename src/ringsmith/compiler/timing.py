@@ -78,6 +78,8 @@ def _room_edges(jobs: Mapping[Unit, Sequence[Job]], datapath: Datapath) -> Itera
         return zip(jobs[readers], jobs[writers][places:], strict=False)
 
     for unit in (Unit.HASH, Unit.UNPACK, Unit.NTT_OUT, Unit.MAC, Unit.ROUND):
+        if unit is Unit.MAC and datapath.sum_polys:
+            continue  # every sum of an encryption fits
         for job, following in pairwise(jobs[unit]):
             for taker in job.takers:
                 yield Edge(end(taker), start(following), -HOP, certain=False)

@@ -59,6 +59,10 @@ class Bytes:
             raise CompileError(f"{len(self)} bytes have no {size} at {offset}")
         return self.split(offset, size, len(self) - offset - size)[1]
 
+    def parts(self, count: int) -> list["Bytes"]:
+        """Cut into so many parts of one size."""
+        return self.split(*[len(self) // count] * count)
+
     def split(self, *sizes: int) -> list["Bytes"]:
         """Cut into parts of these sizes, which must add up to the whole."""
         if sum(sizes) != len(self):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from ringsmith.schemes.language import Bytes, Hash, KemMachine, Poly, Scheme, join
+from ringsmith.schemes.language import Bytes, Hash, KemMachine, Machine, Poly, Scheme, join
 
 Q = 3329
 N = 256
@@ -52,7 +52,7 @@ def prf(hw: KemMachine, eta: int, s: Bytes, b: int) -> Bytes:
     return hw.hash(f"PRF({b})", Hash.SHAKE256, s, 64 * eta, bytes([b]))
 
 
-def hash_h(hw: KemMachine, name: str, s: Bytes) -> Bytes:
+def hash_h(hw: Machine, name: str, s: Bytes) -> Bytes:
     return hw.hash(f"H({name})", Hash.SHA3_256, s, 32)
 
 
@@ -60,7 +60,7 @@ def hash_j(hw: KemMachine, name: str, s: Bytes) -> Bytes:
     return hw.hash(f"J({name})", Hash.SHAKE256, s, 32)
 
 
-def hash_g(hw: KemMachine, name: str, c: Bytes, suffix: bytes = b"") -> list[Bytes]:
+def hash_g(hw: Machine, name: str, c: Bytes, suffix: bytes = b"") -> list[Bytes]:
     return hw.hash(f"G({name})", Hash.SHA3_512, c, 64, suffix).split(32, 32)
 
 

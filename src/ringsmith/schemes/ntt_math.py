@@ -48,20 +48,20 @@ def bit_reverse(value: int, bits: int) -> int:
     return int(f"{value:0{bits}b}"[::-1], 2)
 
 
-def zetas(q: int, layers: int) -> list[int]:
+def zetas(q: int, layers: int, root: int = 0) -> list[int]:
     """Return zeta^BitRev(i) for every i below 2^layers, as in FIPS 203, Appendix A."""
-    root = smallest_root(q, 2 << layers)
+    root = root or smallest_root(q, 2 << layers)
     return [pow(root, bit_reverse(i, layers), q) for i in range(1 << layers)]
 
 
-def twiddle_words(q: int, n: int, layers: int, reduction: str = "table") -> list[int]:
+def twiddle_words(q: int, n: int, layers: int, reduction: str = "table", root: int = 0) -> list[int]:
     """Return the engine's table: the zetas, then half of each one's inverse.
 
     Every word is divided by the reduction's scale, so that the butterflies leave none.
     """
     check_layers(q, n, layers)
     unscale = pow(reduction_scale(reduction, q), -1, q)
-    forward = zetas(q, layers)
+    forward = zetas(q, layers, root)
     return [w * unscale % q for w in forward + [pow(2 * zeta, -1, q) for zeta in forward]]
 
 
