@@ -89,8 +89,9 @@ def _count(sweep: Sweep, kind: str) -> int:
 
 def _size(sweep: Sweep) -> str:
     buildable = sum(point.config is not None for point in sweep.points)
+    points = "1 point" if len(sweep.points) == 1 else f"{len(sweep.points):,} points"
     return (
-        f"{len(sweep.points):,} points: {buildable:,} to simulate, {_count(sweep, 'area'):,} to "
+        f"{points}: {buildable:,} to simulate, {_count(sweep, 'area'):,} to "
         f"synthesize, {_count(sweep, 'clock'):,} to place and route"
     )
 

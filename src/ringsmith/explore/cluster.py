@@ -27,7 +27,8 @@ class Cluster:
             raise ToolError("--scheduler needs Dask; run: pip install 'ringsmith[dask]'") from None
         if not address.strip():
             raise InputError("--scheduler takes an address, such as tcp://host:8786")
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # errors are reported below
+        for logger in ("distributed", "distributed.client"):  # errors are reported in one line
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         self._dask: Any = distributed
         self._address = address
         try:
@@ -59,9 +60,7 @@ class Cluster:
         try:
             answer: T = self._client.submit(function, *arguments, pure=False).result()
         except (CancelledError, OSError) as error:
-            raise ToolError(
-                f"lost the cluster at {self._address} ({error!r}); run again to resume"
-            ) from error
+            raise ToolError(f"lost the cluster at {self._address}; run again to resume") from error
         except Exception as error:  # whatever the other side raised, a missing module above all
             raise ToolError(
                 f"the cluster failed: {error}; its scheduler and workers need ringsmith "

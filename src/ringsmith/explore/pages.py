@@ -71,8 +71,6 @@ def render(text: str, root: Path) -> str:
     def body(name: str, *arguments: str) -> str:
         if name in _OF_A_SWEEP:
             return _of_a_sweep(name, sweeps.get(arguments[0]), arguments[1:])
-        if name == "sources":
-            return markup.markdown(tables.sources(published.everything()))
         chosen = {label: known[label] for label in records.select(known, arguments)}
         if name == "software":
             speeds = json.loads((root / host.PATH).read_bytes())

@@ -11,7 +11,7 @@ import matplotlib
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
 from ringsmith.explore import choice, tables
 from ringsmith.explore.results import Result
@@ -87,16 +87,17 @@ def pareto(points: Sequence[Result], others: Sequence[Published]) -> Figure:
 
 def _scale(axes: Axes, method: str) -> None:
     axes.set(title=method, xlabel="LUT (ours: Yosys)", ylabel="cycles")
-    least, most = axes.dataLim.intervaly
-    if most > 12 * least:
-        axes.set_yscale("log")
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
-        axes.yaxis.set_minor_formatter(NullFormatter())
-    else:
-        axes.set_ylim(0, most * 1.08)
-    axes.set_xlim(0, axes.dataLim.x1 * 1.08)
-    axes.locator_params("x", nbins=4)
-    for axis in (axes.xaxis, axes.yaxis):
+    for name, axis, (least, most) in (
+        ("x", axes.xaxis, axes.dataLim.intervalx),
+        ("y", axes.yaxis, axes.dataLim.intervaly),
+    ):
+        if most > 12 * least:
+            axes.set(**{f"{name}scale": "log"})
+            axis.set_major_locator(LogLocator(subs=(1, 3) if most < 100 * least else (1,)))
+            axis.set_minor_formatter(NullFormatter())
+        else:
+            axes.set(**{f"{name}lim": (0, most * 1.08)})
+            axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(StrMethodFormatter(_THOUSANDS))
     axes.grid(color="0.92")
 

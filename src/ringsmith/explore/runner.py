@@ -37,7 +37,7 @@ def run(sweep: Sweep, backend: Backend) -> Results:
     """
     # The backend closes first: that ends the jobs that the pool would otherwise wait for.
     with ThreadPoolExecutor(backend.in_flight) as pool, closing(backend):
-        with progress.step(f"compiling {len(sweep.points):,} points"):
+        with progress.step("compiling the points"):
             plans = [(point, *_plan(sweep, point)) for point in sweep.points]
         every = [job for *_, jobs in plans for job in jobs]
         needed = {job.kind for job in every}
@@ -67,7 +67,7 @@ def run(sweep: Sweep, backend: Backend) -> Results:
                 for future in done:
                     future.result()
                 if running:
-                    meter.say(f"{len(running):,} points to go")
+                    meter.say(f"points to go: {len(running):,}")
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
     points = [result for _, result, _ in plans]

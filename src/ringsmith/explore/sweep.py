@@ -1,5 +1,6 @@
 """Reads a sweep file, and expands it into points. docs/explore.md describes the format."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -231,7 +232,8 @@ def _number(table: Mapping[str, Any], key: str, least: int, most: int) -> int | 
     value = table.get(key)
     if value is not None and (type(value) is not int or not least <= value <= most):
         allowed = least if least == most else f"a whole number from {least:,} to {most:,}"
-        raise InputError(f"{key} cannot be {value!r}; it takes {allowed}")
+        hint = ", without quotes" if isinstance(value, str) else ""
+        raise InputError(f"{key} cannot be {value!r}; it takes {allowed}{hint}")
     return value
 
 
@@ -248,6 +250,6 @@ def _text(table: Mapping[str, Any], key: str) -> str:
     value = table.get(key, "")
     if isinstance(value, str):
         text = " ".join(value.split())
-        if text.isprintable() and len(text) <= _MOST_CHARACTERS:
+        if len(text) <= _MOST_CHARACTERS and not re.search(r"[\x00-\x1f\x7f-\x9f]", text):
             return text
     raise InputError(f"{key} takes printable text of up to {_MOST_CHARACTERS} characters")

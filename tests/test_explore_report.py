@@ -1,0 +1,184 @@
+"""Tables, plots, the report, the stored results and the published figures, on made-up points."""
+
+import csv
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from ringsmith import catalog
+from ringsmith.design import Config
+from ringsmith.explore import choice, host, markup, pages, report, store, tables
+from ringsmith.explore.results import Group, Result, Results
+from ringsmith.measure import published, records
+
+ROOT = Path(__file__).parents[1]
+HOSTILE = "=1+1 <script>alert(1)</script> | \\input{x} $a_b$ & [l](u)"
+
+
+def point(label, lut=None, mhz=None, options=None, **means):
+    area = {"lut": lut, "ff": 1, "dsp": 2, "bram36": 0.5, "units": {"sponge": {"lut": lut}}}
+    return Result(
+        label,
+        options=options or {},
+        rtl="a",
+        cycles={"cycles": {m: dict.fromkeys(("mean", "min", "max"), n) for m, n in means.items()}},
+        area=area if lut else {},
+        clock={"fmax_mhz": mhz} if mhz else {},
+    )
+
+
+def results(*points, paper=None, name="g"):
+    return Results("s", name, paper, "1", [Group(name, None, [p.label for p in points])], [*points])
+
+
+def test_the_front_drops_what_is_beaten_or_only_matched():
+    assert choice.front([(3, 5), (1, 9), (2, 9), (4, 6), (3, 4), (5, 1)]) == [
+        (1, 9),
+        (3, 4),
+        (5, 1),
+    ]
+
+
+def test_a_budget_picks_among_cores_that_do_the_same():
+    slow, fast = point("a", 100, 200, sign=15, verify=5), point("b", 200, 50, sign=9, verify=1)
+    verifier, failed = point("c", 50, verify=2), replace(point("d", 1, verify=1), status="timeout")
+    assert choice.fastest([slow, fast, verifier, failed], {"lut": 200}) == [slow, verifier]
+    unclocked = replace(fast, clock={})
+    assert choice.fastest([slow, unclocked], {"lut": 200}) == [unclocked]
+    assert choice.fastest([slow, unclocked], {"lut": 199}) == [slow]
+    assert choice.fastest([slow], {"lut": 200, "bram36": 0}) == []
+
+
+def test_a_ranking_sets_each_core_beside_its_counterpart():
+    unrolled = point("saber", options={"multiplier": "schoolbook", "unroll": 2}, keygen=1000)
+    found = results(point("kyber-768", keygen=1500, encrypt=1), unrolled, paper="dang")
+    assert tables.rank(found, *found.groups).rows == [
+        ["g", "keygen", "saber", 1000, 1, 1800, 1],
+        ["g", "keygen", "kyber-768", 1500, 1.5, 2600, 2600 / 1800],
+    ]
+
+
+def test_a_baseline_gives_latency_area_products():
+    before, after = point("kyber-768 a", 1000, keygen=8000), point("kyber-768", 2000, keygen=1000)
+    found = results(before, after, paper="hls")
+    ours, theirs = tables.baseline(found, *found.groups).rows
+    assert ours == ["kyber-768", "measured here", "keygen", 8, 2, 8, 2, 4]
+    assert theirs[1:5] == ["published", "keygen", 145_225 / 34_620, 8_635 / 37_242]
+    found = results(point("lwe-640 security=cpa", decrypt=10), point("lwe-640", decaps=40))
+    assert tables.baseline(found, *found.groups).rows[0][2:] == ["decaps", 0.25]
+
+
+def test_a_user_s_text_stays_text(tmp_path):
+    failed = Result("ntt", "failed", HOSTILE)
+    found = results(point("kyber-768", 9000, keygen=5), failed, name=HOSTILE)
+    report.write(found, tmp_path)
+    written = {path.name: path.read_text() for path in tmp_path.iterdir()}
+    assert "<script>alert" not in written["report.html"]
+    assert written["report.html"].count("&lt;script&gt;alert") == 4
+    row = list(csv.DictReader(written["results.csv"].splitlines()))[1]
+    assert row["groups"] == row["reason"] == "'" + HOSTILE
+    assert (
+        r"\<script\>alert(1)\</script\> \| \\input{x} \$a_b\$ \& \[l\](u)" in written["tables.md"]
+    )
+    assert r"\textbar{} \textbackslash{}input\{x\} \$a\_b\$ \& {[}l{]}" in written["tables.tex"]
+    assert report.read(tmp_path).title == HOSTILE
+
+    legend = "".join(ElementTree.fromstring(written["pareto-1.svg"]).itertext())
+    assert "kyber-768 (measured here)" in legend
+    assert "Dang et al. 2021, Kyber768 (published)" in legend
+    links = re.findall(r'(?:src|href)="([^"]*)', written["report.html"])
+    assert {link[0] for link in links} == {"#"}, "the report must need no other file"
+
+
+@pytest.mark.slow
+def test_a_browser_sorts_by_number(tmp_path):
+    browser = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
+    assert browser, "this test needs Chromium on PATH"
+    sizes = [900, None, 10_000, 2_000]
+    report.write(results(*(point(f"ntt n={n}", n, forward=1) for n in sizes)), tmp_path)
+    page = tmp_path / "report.html"
+    click = "<script>const h = document.querySelectorAll('th')[3]; h.click(); h.click()</script>"
+    page.write_text(page.read_text() + click)
+    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
+    flags += ["--disable-background-networking", "--disable-component-update"]
+    flags += [f"--user-data-dir={tmp_path / 'profile'}", *["--no-sandbox"] * (os.geteuid() == 0)]
+    shown = subprocess.run([browser, *flags, "--dump-dom", page.as_uri()], capture_output=True)
+    assert re.findall(rb"ntt n=(\w+)</td>", shown.stdout) == [b"10000", b"2000", b"900", b"None"]
+
+
+def test_merging_keeps_other_groups_and_only_the_figures_of_the_same_rtl(tmp_path):
+    old = results(point("a", 100, sign=1), point("b", 200, sign=1))
+    new = results(point("a", sign=2), replace(point("b", sign=2), rtl="edited"), name="h")
+    store.save(path := tmp_path / "sweeps.json", {"s": store.merged(None, old)})
+    both = store.merged(store.load(path)["s"], new)
+    assert [group.name for group in both.groups] == ["g", "h"]
+    assert [(p.means["sign"], p.area.get("lut")) for p in both.points] == [(2, 100), (2, None)]
+    assert "units" not in path.read_text()
+
+
+def test_a_page_takes_missing_area_from_the_records_and_says_what_has_not_run(tmp_path):
+    shutil.copytree(ROOT / "benchmarks", tmp_path / "benchmarks")
+    store.save(tmp_path / store.PATH, {"s": results(point("ml-kem-768", keygen=7))})
+    lut = records.load(ROOT / records.DEFAULT_PATH)["ml-kem-768 profile=fast"]["xc7"]["lut"]
+    marked = "<!-- results: designs {} -->\nstale\n<!-- end results -->"
+    page = pages.render(marked.format("s g h"), tmp_path)
+    assert f"| `ml-kem-768` | measured here | 7 | {lut:,} |" in page
+    assert "Not run yet: h." in page
+    assert "\nNot run yet.\n" in pages.render(marked.format("t"), tmp_path)
+
+
+def test_the_results_page_matches_the_stored_results():
+    page = (ROOT / pages.PAGE).read_text(encoding="utf-8")
+    assert pages.render(page, ROOT) == page, "run python -m ringsmith.explore.pages"
+    for marker in re.findall(r"<!-- results: (?:designs|times|rank|baseline) (.*?) -->", page):
+        name, *groups = shlex.split(marker)
+        shipped = tomllib.loads((ROOT / f"examples/sweeps/{name}.toml").read_text())
+        assert set(groups) <= {group["name"] for group in shipped["group"]}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scheme", host.METHODS)
+def test_openssl_is_timed(scheme):
+    assert all(rate > 10 for rate in host.per_second(scheme, 1).values())
+
+
+def test_every_published_figure_says_where_it_is_from():
+    for other in published.everything():
+        assert all((other.paper, other.table, other.device, other.counting)), other
+
+
+@pytest.mark.parametrize(
+    ("scheme", "options", "design", "method", "cycles"),
+    [
+        ("firesaber", {}, "FireSaber x1", "decaps", 7128),
+        ("ntru-hrss-701", {}, "NTRU-HRSS701", "keygen", 51_812),
+        ("frodokem-640", {}, "Frodo-640, 16 DSPs (time x clock)", "encaps", 1212 * 171),
+        ("lwe-640", {"security": "cpa"}, "LWE-640 CPA (time x clock)", "decrypt", 232 * 200),
+    ],
+)
+def test_published_designs_are_found_by_scheme(scheme, options, design, method, cycles):
+    others = published.comparable(Config(scheme, "", options, ()))
+    assert next(o for o in others if o.design == design).cycles[method] == cycles
+
+
+def test_a_paper_brings_its_own_comparison():
+    config = catalog.configure("kyber-768")
+    assert "Huang et al. 2020" not in {other.source for other in published.comparable(config)}
+    assert [other.source[:4] for other in published.comparable(config, "malina")] == [
+        *("Dang", "Mali", "Xing", "Huan")
+    ]
+
+
+def test_the_ntt_page_quotes_the_published_reductions():
+    page = (ROOT / "docs/ntt.md").read_text(encoding="utf-8")
+    rows = [[o.design, o.lut, o.ff, o.dsp] for o in published.everything() if o.table == "Table 1"]
+    assert len(rows) == 4
+    assert all(" | ".join(map(markup.text, row)) in page for row in rows)
