@@ -15,11 +15,16 @@ from ringsmith.flow.bundle import naming, wrappers
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "ulx3s"
 
+# Families on another's datapath, and options that only set up a unit which several have.
+DATAPATHS = {"kyber": "ml-kem", "dilithium": "ml-dsa", "lwe": "frodokem"}
+DATAPATHS |= {"rlwe": "newhope", "mlwe": "newhope"}
+SHARED = ("sponge_buffers", "read_ports")
+
 Job = tuple[object, str, Mapping[str, str], list[str]]  # title, top, sources, more flags
 
 
 def configurations() -> Iterator[Config]:
-    """Every scheme, and for each family every choice of an option and every operation, alone."""
+    """Every scheme, and for each datapath every choice of an option and every operation, alone."""
     yield catalog.configure("ml-dsa-87", profile="compact", operations="verify")
     varied = set()
     for family in catalog.FAMILIES:
@@ -27,8 +32,8 @@ def configurations() -> Iterator[Config]:
         changes = [(option.name, choice) for option in family.options for choice in option.choices]
         changes += [("operations", operation) for operation in family.operations]
         for name, value in changes:
-            # Families that share their options share their RTL.
-            if (choice := (family.options, name, value)) in varied:
+            owner = "" if name in SHARED else DATAPATHS.get(family.name, family.name)
+            if (choice := (owner, name, value)) in varied:
                 continue
             try:
                 yield catalog.configure(family.schemes[0], **{name: value})

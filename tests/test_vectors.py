@@ -69,6 +69,24 @@ def test_response_files(cli, scheme):
     assert kat(cli, scheme, path)["passed"] == path.read_text().count("count = ")
 
 
+_FURTHER = {
+    **{name: name for name in ("LightSaber", "Saber", "FireSaber", "ntruhrss701")},
+    **{f"{name} --set multiplier=ntt": name for name in ("LightSaber", "Saber", "FireSaber")},
+    **{f"ntruhps{name}": f"ntruhps{name}" for name in (2048509, 2048677, 4096821)},
+    **{f"{e}FrodoKEM-{n}": f"{e}FrodoKEM-{n}-SHAKE" for e in ("", "e") for n in (640, 976, 1344)},
+    **{f"NewHope{n}": f"NewHope{n}-CCA" for n in (512, 1024)},
+}
+_QUICK = ("Saber", "Saber --set multiplier=ntt", "ntruhps2048509", "FrodoKEM-640", "NewHope512")
+
+
+@pytest.mark.parametrize(
+    "core", [pytest.param(core, marks=() if core in _QUICK else slow) for core in _FURTHER]
+)
+def test_response_files_of_the_further_schemes_under_stalls(cli, core):
+    path = VECTORS / f"kat/{_FURTHER[core]}.rsp"
+    assert kat(cli, f"{core} --stall 0.3", path)["passed"] == path.read_text().count("count = ")
+
+
 def test_the_verify_only_core_on_acvp(cli):
     core = "ml-dsa-87 --profile compact --set operations=verify"
     assert kat(cli, core, VECTORS / "acvp/ML-DSA-sigVer-FIPS204")["passed"] == 60

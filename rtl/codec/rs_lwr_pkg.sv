@@ -7,6 +7,7 @@ package rs_lwr_pkg;
     logic       valid;
     logic       direct;  // from the generator, and not from the store
     logic       noise;   // a centred binomial sample of each field
+    logic       check;   // a field that no such sample can be is a fault
     logic [3:0] bits;
   } lwr_unpack_job_t;
 

@@ -23,13 +23,15 @@ module rs_lwr_unpack
   output logic                  out_valid_o,
   input  logic                  out_ready_i,
   output logic [3:0][Width-1:0] out_data_o,
+  output logic                  bad_o,  // stays set
   output logic                  busy_o
 );
   localparam int unsigned CountWidth = $clog2(Mu / 2 + 1);
 
   logic [3:0][Width-1:0] fields, result_q;
-  logic [4:1]            valid_q;  // index: cycles since the beat was cut
+  logic [4:1]            valid_q, check_q;  // index: cycles since the beat was cut
   logic [3:1]            noise_q;
+  logic [3:0]            small_q;
   logic                  room, fire, ready;
 
   assign in_ready_o = 2'(ready) << job_i.direct;
@@ -49,6 +51,8 @@ module rs_lwr_unpack
   always_ff @(posedge clk_i) begin
     valid_q <= rst_i ? '0 : {valid_q[3:1], fire};
     noise_q <= {noise_q[2:1], job_i.noise};
+    check_q <= {check_q[3:1], job_i.check};
+    bad_o   <= !rst_i && (bad_o || (valid_q[4] && check_q[4] && small_q != '1));
   end
 
   for (genvar l = 0; l < 4; l++) begin : gen_lane
@@ -65,6 +69,7 @@ module rs_lwr_unpack
     always_ff @(posedge clk_i) begin
       {ones_q, raw_q} <= {ones, fields[l]};
       result_q[l]     <= noise_q[3] ? Width'(ones_q[0]) - Width'(ones_q[1]) : raw_q;
+      small_q[l]      <= raw_q <= Width'(Mu / 2) || raw_q >= Width'(-(Mu / 2));
     end
   end
 

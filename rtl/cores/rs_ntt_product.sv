@@ -42,7 +42,10 @@ module rs_ntt_product
   logic operand_ready, product_valid, product_ready, sum_valid, sum_ready;
   logic in_ntt_valid, in_ntt_ready, in_queue_valid, in_queue_ready, in_y_valid, in_y_ready;
   logic ntt_mac_valid, ntt_queue_valid, ntt_queue_ready;
-  logic mac_ntt_valid, mac_ntt_ready, mac_y_valid, mac_y_ready, unused_recall;
+  logic mac_ntt_valid, mac_ntt_ready, mac_y_valid, mac_y_ready, in_kept, unused_recall;
+
+  // NewHope's ciphertext and key are both transforms already, so one goes straight to be kept.
+  assign in_kept = Reversed != 0 && in_split_job.valid && in_split_job.ports == '0;
 
   rs_program #(split_job_t, $size(UnpackSplits), UnpackSplits, UnpackSplitsAt) u_in_split_program (
     .*, .jump_i(1'b0), .target_i('0), .done_i(in_split_done), .job_o(in_split_job)
@@ -149,8 +152,8 @@ module rs_ntt_product
     .Gammas(Gammas)
   ) u_mac (
     .clk_i, .rst_i, .wipe_i, .job_i(mac_job), .done_o(mac_done), .busy_o(busy_o[1]),
-    .vector_push_i(ntt_mac_valid && transformed_ready),
-    .vector_data_i(x_data_o),
+    .vector_push_i(in_kept ? in_valid_i : ntt_mac_valid && transformed_ready),
+    .vector_data_i(in_kept ? in_data_i : x_data_o),
     .in_valid_i (operand_valid), .in_ready_o (operand_ready), .in_data_i (operand),
     .out_valid_o(product_valid), .out_ready_i(product_ready), .out_data_o(product)
   );

@@ -37,7 +37,7 @@ module rs_trivium_unit #(
   assign busy_o     = step_q;
 
   always_ff @(posedge clk_i) begin
-    if (!running_q && !in_last_i) key_q[63:0] <= in_data_i;
+    if (in_valid_i && in_ready_o && !in_last_i) key_q[63:0] <= in_data_i;
     if (!running_q) {key_q[79:64], nonce_q} <= {in_data_i[15:0], nonce_i};
     if (!running_q) {left_q, warm_q} <= {20'(words_i) - 1'b1, 5'(WarmUp)};
     else if (warm_q != '0) warm_q <= warm_q - 1'b1;

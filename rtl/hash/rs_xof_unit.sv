@@ -99,7 +99,7 @@ module rs_xof_unit
   end else begin : gen_no_sponge
     logic unused;
 
-    assign unused = ^{job_i, 32'(SeedWords)};
+    assign unused = ^{job_i, 32'(SeedWords), in_valid_i, in_data_i, in_last_i, room, taken};
     assign {begins[0], done[0], ready[0], offered[0], last[0], busy[0], digest} = '0;
   end
 

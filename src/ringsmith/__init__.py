@@ -12,6 +12,7 @@ from ringsmith.errors import (
     SimulationError,
     SlotError,
     ToolError,
+    WeakOptionWarning,
 )
 from ringsmith.sim import simulate
 from ringsmith.sim.keys import Seed, Slot
@@ -29,5 +30,6 @@ __all__ = [
     "Slot",
     "SlotError",
     "ToolError",
+    "WeakOptionWarning",
     "simulate",
 ]

@@ -1,20 +1,17 @@
 """The schemes on offer: from a name and options to a compiled design."""
 
+import warnings
 from collections.abc import Iterable
 
-from ringsmith.compiler import dsa, kem, saber
+from ringsmith.compiler import dsa, kem, lwe, ring, saber, study
 from ringsmith.design import Config, Design
-from ringsmith.errors import ConfigError
+from ringsmith.errors import ConfigError, WeakOptionWarning
 from ringsmith.options import Family, fold
 from ringsmith.schemes import ntt
 
 FAMILIES: tuple[Family, ...] = (
-    kem.ML_KEM,
-    kem.KYBER,
-    dsa.ML_DSA,
-    dsa.DILITHIUM,
-    saber.SABER,
-    ntt.FAMILY,
+    *(kem.ML_KEM, kem.KYBER, dsa.ML_DSA, dsa.DILITHIUM, saber.SABER),
+    *(lwe.FRODOKEM, ring.NEWHOPE, study.LWE, study.RLWE, study.MLWE, ntt.FAMILY),
 )
 
 
@@ -32,17 +29,33 @@ def configure(name: str, /, **options: object) -> Config:
     """Resolve a scheme's name and options. Values may be given as text."""
     family, scheme = find_scheme(name)
     known = {fold(option.name): option for option in family.options}
-    operations = family.operations
-    given = {}
+    given, wanted = {}, []
     for key, value in options.items():
         if fold(key) == "operations":
-            operations = _parse_operations(family, scheme, value)
+            wanted.append(value)
         elif option := known.get(fold(key)):
             given[option.name] = option.parse(value)
         else:
             names = ", ".join([*(option.name for option in family.options), "operations"])
             raise ConfigError(f"option {key!r} does not apply to {scheme}; it takes {names}")
-    return Config(scheme, family.name, family.complete(given), operations)
+    chosen = family.complete(given)
+    operations = offered = family.offered(chosen) if family.offered else family.operations
+    for value in wanted:
+        operations = _parse_operations(offered, scheme, value)
+    return Config(scheme, family.name, chosen, operations)
+
+
+def cautions(config: Config) -> list[str]:
+    """Return what an export must say: its scheme's standing, unless that is a standard; and what
+    its options weaken."""
+    family = find_scheme(config.scheme)[0]
+    standing = family.standard if "not " in family.standard else ""
+    return [text for text in (standing, family.caution(config.options)) if text]
+
+
+def warn(config: Config) -> None:
+    if caution := find_scheme(config.scheme)[0].caution(config.options):
+        warnings.warn(caution, WeakOptionWarning, stacklevel=3)
 
 
 def compile_design(config: Config) -> Design:
@@ -50,11 +63,11 @@ def compile_design(config: Config) -> Design:
     return find_scheme(config.scheme)[0].compile(config)
 
 
-def _parse_operations(family: Family, scheme: str, value: object) -> tuple[str, ...]:
+def _parse_operations(offered: tuple[str, ...], scheme: str, value: object) -> tuple[str, ...]:
     listed = isinstance(value, Iterable) and not isinstance(value, str)
     names = [str(v) for v in value] if listed else str(value).split(",")  # type: ignore[attr-defined]
-    offered = ", ".join(family.operations)
     for name in names or [""]:
-        if fold(name) not in map(fold, family.operations):
-            raise ConfigError(f"operations: {scheme} has no {name.strip()!r}; it has {offered}")
-    return tuple(op for op in family.operations if fold(op) in map(fold, names))
+        if fold(name) not in map(fold, offered):
+            has = ", ".join(offered)
+            raise ConfigError(f"operations: {scheme} has no {name.strip()!r}; it has {has}")
+    return tuple(op for op in offered if fold(op) in map(fold, names))

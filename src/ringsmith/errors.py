@@ -1,4 +1,8 @@
-"""Every error that ringsmith raises."""
+"""Every error and warning that ringsmith raises."""
+
+
+class WeakOptionWarning(UserWarning):
+    """An option that makes a scheme easier to break."""
 
 
 class RingsmithError(Exception):

@@ -40,3 +40,6 @@ class Family:
     # Fills in the options that the user left out; raises ConfigError for a bad combination.
     complete: Callable[[Mapping[str, OptionValue]], Mapping[str, OptionValue]]
     compile: Callable[[Config], Design]
+    # Given all the options: which of `operations` exist, and what users must be warned of.
+    offered: Callable[[Mapping[str, OptionValue]], tuple[str, ...]] | None = None
+    caution: Callable[[Mapping[str, OptionValue]], str] = lambda options: ""

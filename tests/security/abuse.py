@@ -13,17 +13,21 @@ class Key:
     """One key pair, and a few good values for every other field."""
 
     def __init__(self, level, random):
-        self.level, scheme = level, level.config.scheme
-        seed = random.randbytes(level.commands["keygen"].request_bytes)
-        keys = answers.of(scheme, "keygen", randomness=seed)
-        self.values = {**keys, "seed": seed, "randomness": random.randbytes(32)}
+        self.level, self._of = level, answers.at(level)
+        seed = random.randbytes(framing.request_sizes(level, "keygen")["randomness"])
+        keys = self._of("keygen", randomness=seed)
+        sender = next((name for name in ("encaps", "encrypt") if name in level.commands), None)
+        sizes = framing.request_sizes(level, sender) if sender else {"randomness": 32}
+        drawn = {name: random.randbytes(n) for name, n in sizes.items() if name != "public_key"}
+        self.values = {**keys, "seed": seed, **drawn}
         self.secrets = words(seed + keys["secret_key"] + self.values["randomness"])
-        self.secrets -= words(keys["public_key"])
-        self.secrets -= words(
-            answers.of(scheme, "load_public_key", public_key=keys["public_key"])["key_hash"]
-        )
-        if "encaps" in level.commands:
-            self.values |= self._answer("encaps", "public_key")
+        self.secrets -= {0, *words(keys["public_key"])}
+        if level.config.family in answers.FAMILIES:
+            self.secrets -= words(
+                self._of("load_public_key", public_key=keys["public_key"])["key_hash"]
+            )
+        if sender:
+            self.values |= self._of(sender, public_key=keys["public_key"], **drawn)
         context, text = random.randbytes(random.choice((8, 11, 255))), random.randbytes(200)
         self.messages = [  # form, context, message
             (0, b"", text[: random.choice((0, 6, 70, 200))]),
@@ -34,7 +38,7 @@ class Key:
 
     def _answer(self, method, key, **more):
         values = {name: self.values[name] for name in (key, "randomness")}
-        return answers.of(self.level.config.scheme, method, **values, **more)
+        return self._of(method, **values, **more)
 
     def signature(self, form, context, text):
         lead = bytes([form, len(context)]) + context if form < 2 else b""

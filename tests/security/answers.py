@@ -1,18 +1,28 @@
-"""What a well-framed command must compute from any bytes at all, by kyber-py and dilithium-py."""
+"""What a well-framed command must compute from any bytes at all, by kyber-py, dilithium-py or
+the scheme's plain model."""
 
 import copy
 import hashlib
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from dilithium_py import ml_dsa
 from kyber_py import ml_kem
 
+from ringsmith import models
+from ringsmith.models.common import unpack
+
+
+def at(level):
+    """Return `of` for one level of a design."""
+    return partial(of, level.config.scheme, options=tuple(level.config.options.items()))
+
 
 @lru_cache(maxsize=4096)
-def of(scheme, method, **values):
+def of(scheme, method, options=(), **values):
     """Return the response's fields and any key that is stored; None if a check must fail."""
     family, _, level = scheme.rpartition("-")
-    answers = FAMILIES[family](level)
+    model = models.find_model(scheme, dict(options))
+    answers = Modelled(model, dict(options)) if model else FAMILIES[family](level)
     if "seed" in values:
         values["secret_key"] = of(scheme, "keygen", randomness=values.pop("seed"))["secret_key"]
     return getattr(answers, method)(**values)
@@ -94,6 +104,44 @@ class Dsa:
             dsa._h = lambda data, size: mu if data == tr else self.dsa._h(data, size)
         valid = dsa._verify_internal(public_key, message, signature)
         return {"commitment_hash": signature[: dsa.c_tilde_bytes]} if valid else None
+
+
+class Modelled:
+    def __init__(self, model, options):
+        self.model, self.bare = model, options.get("security") == "cpa"
+
+    def keygen(self, randomness):
+        keys = (self.model.pke_keygen if self.bare else self.model.keygen)(randomness)
+        return dict(zip(("public_key", "secret_key"), keys, strict=True))
+
+    def _in_range(self, secret_key):
+        model = self.model
+        if isinstance(model, models.saber.Saber):
+            data, bits, most = secret_key[: 416 * model.rank], 13, model.mu // 2
+        elif isinstance(model, models.frodo.Frodo):
+            data, bits, most = secret_key[: -8 * model.b][-16 * model.n :], 16, len(model.table) - 1
+        elif isinstance(model, models.study.Plain):
+            data, bits, most = secret_key[: 16 * model.k], 16, model.half
+        else:
+            return True
+        return ((unpack(data, bits) + most) % 2**bits <= 2 * most).all()
+
+    def encaps(self, public_key, randomness):
+        ciphertext, secret = self.model.encaps(public_key, randomness)
+        return {"ciphertext": ciphertext, "shared_secret": secret}
+
+    def decaps(self, secret_key, ciphertext):
+        if not self._in_range(secret_key):
+            return None
+        return {"shared_secret": self.model.decaps(secret_key, ciphertext)}
+
+    def encrypt(self, public_key, message, randomness):
+        return {"ciphertext": self.model.encrypt(public_key, message, randomness)}
+
+    def decrypt(self, secret_key, ciphertext):
+        if not self._in_range(secret_key):
+            return None
+        return {"message": self.model.decrypt(secret_key, ciphertext)}
 
 
 FAMILIES = {"ml-kem": Kem, "ml-dsa": Dsa}

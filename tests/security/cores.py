@@ -1,4 +1,4 @@
-"""The cores that every security check runs on. A scheme joins with a line in CORES."""
+"""The cores that every security check runs on. A scheme joins with a line in one table."""
 
 from dataclasses import replace
 from functools import cache
@@ -23,6 +23,23 @@ CORES = {
     "ml-kem-512 slots=1": False,
     "ml-dsa-44 slots=1": False,
 }
+# Likewise, the cores that are judged by a model. They join all but the fault campaign.
+FURTHER = {
+    "saber": True,
+    "saber multiplier=ntt": False,
+    "ntru-hps-2048-509": True,
+    "ntru-hrss-701": False,
+    "ntru-hps-2048-509 multiplier=toom seeding=shake": False,
+    "frodokem-640": True,
+    "newhope-512": True,
+    "lwe-640 security=cpa prng=trivium": False,
+    "rlwe-1024 security=cpa prng=trivium": False,
+    "mlwe-1024 prng=hybrid": False,
+}
+
+
+def further():
+    return [pytest.param(label, marks=() if quick else slow) for label, quick in FURTHER.items()]
 
 
 def labels(family=""):

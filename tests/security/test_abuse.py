@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 from campaign import Campaign
-from cores import CORES, design_of, labels, planted
+from cores import CORES, design_of, further, labels, planted
 
 from ringsmith.errors import SimulationError
 from ringsmith.sim.model import Settings
@@ -47,6 +47,13 @@ def test_2000_packets(label):
     quick = [label for label, quick in CORES.items() if quick]
     seen = abuse(design_of(label), share(label, quick, 2000))
     assert {*FRAMING, "OK", "ZEROIZED", "resets"} <= seen.keys()
+
+
+@pytest.mark.parametrize("label", further())
+def test_the_further_schemes(label):
+    """The port is the same, and their commands are long, so they take fewer packets."""
+    seen = abuse(design_of(label), 100)
+    assert {"TOO_SHORT", "TOO_LONG", "BAD_KEEP", "OK", "zeroizes", "resets"} <= seen.keys()
 
 
 @slow

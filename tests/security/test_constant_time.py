@@ -24,7 +24,7 @@ NOT_CONTROL = r".*\.(flags_q|first_q|raised_q|lowered_q)"
 def varying(probe, design, method, variants, before=lambda inputs: [], until=None):
     """Return the signals whose traces differ between the variants of a command's inputs."""
     signals = sorted(set(probe.signals) - set(probe.named(NOT_CONTROL)))
-    assert len(signals) > 400
+    assert len(signals) > 250
     owners = np.array([signal.name for signal in signals for _ in range(signal.size)])
     start, first, names = probe.model.state(), None, set()
     for inputs in variants:

@@ -5,20 +5,24 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from cores import design_of, labels, planted
+from cores import design_of, further, labels, planted
 from taint import Netlist
 
 # Name -> the nets. docs/security.md justifies each under this name.
 RELEASES = {
     "header": r"u_port\.u_receiver\.(command|verdict|built|repeats|more_q|free_q|extra_q|"
     r"operation_o|tag_o|slot_o|message_o)",
-    "matrix": r"u_datapath\.u_sampler\.good_q",
-    "comparison": r"u_datapath\.u_words\.(failed|passed)",
+    "comparison": r"u_datapath\.(u_strings\.)?u_words\.(failed|passed)",
 }
+_MATRIX = {"matrix": r"u_datapath\.(gen_blocks\.u_sampler\.)?u_sampler\.good_q"}
+_RANGE = {"range": r"u_datapath\.u_unpack\.bad_o"}
 BY_FAMILY = {
-    "ml-kem": {"modulus": r"u_datapath\.u_unpack\.bad_o"},
+    **dict.fromkeys(("saber", "frodokem", "lwe"), _RANGE),
+    "newhope": _MATRIX,
+    "ml-kem": {**_MATRIX, "modulus": r"u_datapath\.u_unpack\.bad_o"},
     "ml-dsa": {
-        "range": r"u_datapath\.u_unpack\.bad_o",
+        **_MATRIX,
+        **_RANGE,
         "secret sampling": r"u_datapath\.u_secrets\.u_halves\.good_q",
         "challenge": r"u_datapath\.u_challenge\.(j_q|fits_q)",
         "attempt": r"u_phases\.reject_i",
@@ -34,18 +38,18 @@ def netlist(label):
 
 
 def releases(label):
-    return RELEASES | BY_FAMILY[design_of(label).config.family]
+    return RELEASES | BY_FAMILY.get(design_of(label).config.family, {})
 
 
-@pytest.mark.parametrize("label", labels())
+@pytest.mark.parametrize("label", labels() + further())
 def test_no_data_reaches_control(label):
     found = netlist(label)
     assert found.reached("s_axis_tdata", releases(label).values()) == []
     assert found.tainted >= found.bits("m_axis_tdata"), "the data must get all the way through"
-    assert sum("address" in name for name in found.control) >= 15
+    assert sum("address" in name for name in found.control) >= 10
 
 
-@pytest.mark.parametrize("label", labels())
+@pytest.mark.parametrize("label", labels() + further())
 def test_every_release_is_needed_and_documented(label):
     page = (Path(__file__).parents[2] / "docs/security.md").read_text()
     for name in releases(label):

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from cores import beats_of, design_of, labels, planted, steps_of
+from cores import beats_of, design_of, further, labels, planted, steps_of
 from probe import Probe
 
 from ringsmith.sim import framing
@@ -51,7 +51,7 @@ class Twins:
         return framing.parse(self.design.commands["keygen"], request, response) == step.expected
 
 
-@pytest.fixture(scope="module", params=labels())
+@pytest.fixture(scope="module", params=labels() + further())
 def twins(request):
     return Twins(design_of(request.param))
 
@@ -73,17 +73,18 @@ def test_after_each_command_and_error(twins, error):
     assert twins.still_works()
 
 
-def test_after_a_key_that_fails_its_check(twins):
+def test_after_a_damaged_key(twins):
     *_, name = (name for name in twins.commands if not name.endswith("_seed"))
 
     def spoil(beats):
+        places = (len(beats) // 4, len(beats) // 2, len(beats) - 9)
         return [
-            b._replace(data=2**64 - 1) if at == len(beats) // 4 or at == len(beats) - 9 else b
-            for at, b in enumerate(beats)
+            b._replace(data=2**64 - 0x7F7F) if at in places else b for at, b in enumerate(beats)
         ]
 
     twins.probe.restore(twins.idle)
-    assert len(twins.probe.exchange(spoil(twins.commands[name][0])).packets[0]) == 8
+    refused = len(twins.probe.exchange(spoil(twins.commands[name][0])).packets[0]) == 8
+    assert refused != (twins.design.config.family in ("ntru", "newhope", "rlwe", "mlwe"))
     assert twins.differences(name, spoil) == 0
 
 

@@ -169,7 +169,7 @@ class Device:
             values["mu" if h.form == 3 else "message"] = (
                 rest if h.form == 3 else lead + body[request.fixed_bytes :]
             )
-        if (fields := answers.of(scheme, command.method, **values)) is None:
+        if (fields := answers.at(request.level)(command.method, **values)) is None:
             return h.response(INVALID_SIGNATURE if command.method == "verify" else INVALID_KEY)
         if h.store:
             self.slots[h.slot] = (scheme, fields["public_key"], fields.get("secret_key"))

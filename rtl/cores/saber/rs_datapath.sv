@@ -24,19 +24,26 @@ module rs_datapath
   program_t               program_i;
   lwr_unpack_job_t        unpack_job;
   lwr_pack_job_t          pack_job;
+  report_t                strings;
   word_t [1:0]            words;
   word_t                  packed_word;
   logic [Lanes-1:0][12:0] unpacked, sum;
   logic [1:0]             words_valid, words_ready, unused_last;
   logic unpack_done, pack_done, unpacked_valid, unpacked_ready, addend_valid, addend_ready;
-  logic sum_valid, sum_ready, packed_valid, packed_ready, unused;
+  logic sum_valid, sum_ready, packed_valid, packed_ready, bad_key, unused;
 
   assign program_i            = control_i.program_index;
   assign {stall_o, busy_o[1]} = '0;
   assign unused               = ^{message_i, control_i};
 
+  always_comb begin
+    report_o     = strings;
+    report_o.bad = strings.bad || bad_key;
+  end
+
   rs_strings u_strings (
-    .*, .idle_i(!pack_job.valid), .xof_busy_o(busy_o[0]), .words_busy_o(busy_o[6]),
+    .*, .idle_i(!pack_job.valid), .report_o(strings),
+    .xof_busy_o(busy_o[0]), .words_busy_o(busy_o[6]),
     .read_valid_o  (words_valid[0]), .read_ready_i  (words_ready[0]), .read_data_o  (words[0]),
     .random_valid_o(words_valid[1]), .random_ready_i(words_ready[1]), .random_data_o(words[1]),
     .write_valid_i (packed_valid),   .write_ready_o (packed_ready),   .write_data_i (packed_word),
@@ -49,6 +56,7 @@ module rs_datapath
 
   rs_lwr_unpack #(.N(N), .Mu(Mu), .Widths(UnpackWidths)) u_unpack (
     .clk_i, .rst_i, .wipe_i, .job_i(unpack_job), .done_o(unpack_done), .busy_o(busy_o[2]),
+    .bad_o      (bad_key),
     .in_valid_i (words_valid),    .in_ready_o (words_ready),    .in_data_i (words),
     .out_valid_o(unpacked_valid), .out_ready_i(unpacked_ready), .out_data_o(unpacked)
   );

@@ -1,6 +1,7 @@
 """Arguments and output that several commands share."""
 
 import json
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
@@ -30,6 +31,8 @@ def compile_design(
     shorthand = [] if profile is None else [f"profile={profile}"]
     options = parse_options([*shorthand, *(assignments or [])])
     design = catalog.compile_design(catalog.configure(scheme, **options))
+    if caution := catalog.find_scheme(scheme)[0].caution(design.config.options):
+        print(f"ringsmith: warning: {caution}", file=sys.stderr)
     return design if level is None else design.at(level)
 
 

@@ -29,6 +29,8 @@ def source_of(poly: Poly, *wired: Unit) -> Job:
 class Builder(Machine):
     """The steps that every family has; a subclass adds its own."""
 
+    vector_sources: tuple[Unit, ...] = (Unit.NTT_OUT,)  # of what a product can keep
+
     def __init__(self, name: str, datapath: Datapath) -> None:
         self.datapath = datapath
         self.routine = Routine()
@@ -183,7 +185,7 @@ class Builder(Machine):
         if not streamed or len(streamed) != len(kept):
             raise CompileError(f"cannot multiply {len(streamed)} polynomials by {len(kept)}")
         for i, (a, b) in enumerate(zip(streamed, kept, strict=True)):
-            operand, vector = self.queue(a), source_of(b, Unit.NTT_OUT)
+            operand, vector = self.queue(a), source_of(b, *self.vector_sources)
             name = f"{'... + ' if i else ''}{operand.name} * {vector.name}"
             settings: dict[str, Setting] = {"first": int(i == 0), "last": int(i == len(kept) - 1)}
             job = self.add(Job(Unit.MAC, name, settings, vector=vector, operand=operand))

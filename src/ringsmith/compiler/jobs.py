@@ -73,9 +73,10 @@ class Program:
     keeps: bool = False  # its operands go into the command's slot
 
     def vectors(self) -> list[Job]:
-        """The transforms that products keep, in the order in which they are stored."""
+        """The polynomials that products keep, in the order in which they are stored."""
         kept = {job.vector for job in self.jobs[Unit.MAC]}
-        return [job for job in self.jobs[Unit.NTT_OUT] if job in kept]
+        made = (*self.jobs[Unit.UNPACK], *self.jobs[Unit.NTT_OUT])
+        return [job for job in made if job in kept]
 
 
 @dataclass

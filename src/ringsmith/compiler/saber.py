@@ -12,7 +12,7 @@ from ringsmith.schemes.saber import LIFTED_Q, SCHEMES, N
 LAYERS = 8
 _DEFAULTS: core.Profiles = {
     "schoolbook": {"unroll": 1, "sponge_buffers": 2, "read_ports": 1},
-    "ntt": {"butterflies": "pipeline", "reduction": "table", "sponge_buffers": 2, "read_ports": 2},
+    "ntt": {"butterflies": "pipeline", "reduction": "table", "sponge_buffers": 2, "read_ports": 1},
 }
 
 

@@ -30,7 +30,8 @@ SCHOOLBOOK_WIRING = Wiring(
 
 class NttBuilder(XofBuilder, SaberMachine):
     def _unpack(self, name: str, data: Bytes, noise: bool) -> Poly:
-        settings: dict[str, Setting] = {"direct": 0, "noise": int(noise), "bits": len(data) // 32}
+        settings: dict[str, Setting] = {"direct": 0, "noise": int(noise), "check": 0}
+        settings["bits"] = len(data) // 32
         return Poly(self.add(Job(Unit.UNPACK, name, settings, words_of(data))))
 
     def unpack(self, name: str, data: Bytes) -> Poly:
@@ -41,7 +42,7 @@ class NttBuilder(XofBuilder, SaberMachine):
 
     def expand(self, name: str, seed: Bytes, count: int) -> Iterator[Poly]:
         self.squeeze(name, Hash.SHAKE128, seed, count * Q_BITS * N // 8, feeds=Unit.UNPACK)
-        settings: dict[str, Setting] = {"direct": 1, "noise": 0, "bits": Q_BITS}
+        settings: dict[str, Setting] = {"direct": 1, "noise": 0, "check": 0, "bits": Q_BITS}
         return (Poly(self.add(Job(Unit.UNPACK, f"{name}[{i}]", settings))) for i in range(count))
 
     def _pack(self, name: str, x: Job | None, y: Job | None, bias: int, bits: int) -> Bytes:

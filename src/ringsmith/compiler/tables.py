@@ -145,7 +145,8 @@ def _route_rows(program: Program, wiring: Wiring) -> Iterator[tuple[str, Row]]:
     for unit, sinks in wiring.splits.items():
         for job in jobs[unit]:
             if takers := [taker.unit for taker in job.takers] + [Unit.MAC] * (job in vectors):
-                ports = sum(1 << sinks.index(taker) for taker in takers)
+                # In rs_ntt_product, the way from the unpacker to the kept side is no port at all.
+                ports = sum(1 << sinks.index(taker) for taker in takers if taker in sinks)
                 yield f"{_stem(unit)}Splits", Row(job.name, {"ports": ports})
 
 

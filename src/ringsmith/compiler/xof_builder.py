@@ -1,10 +1,10 @@
 """The steps of rtl/cores/rs_strings.sv, for every datapath that is built on it."""
 
-from ringsmith.compiler.builder import MAX_SUFFIX, Builder, words_of
+from ringsmith.compiler.builder import MAX_SUFFIX, Builder, source_of, words_of
 from ringsmith.compiler.jobs import Job, Owner, Setting, Unit
 from ringsmith.errors import CompileError
 from ringsmith.protocol import WORD_BYTES
-from ringsmith.schemes.language import Bytes, Generator, Hash, Trivium, XofMachine, words_in
+from ringsmith.schemes.language import Bytes, Generator, Hash, Poly, Trivium, XofMachine, words_in
 
 
 class XofBuilder(Builder, XofMachine):
@@ -49,6 +49,12 @@ class XofBuilder(Builder, XofMachine):
         job = Job(Unit.HASH, name, settings, words_of(data), permutations=permutations, feeds=feeds)
         job.blocks = 0 if trivium else blocks
         return self.add(job)
+
+    def checked(self, poly: Poly) -> Poly:
+        """Have the unpacker fail the command if a value is out of range."""
+        job = source_of(poly, Unit.UNPACK)
+        job.settings["check"], job.checks = 1, True
+        return poly
 
     def sponge(self, name: str, function: Hash, data: Bytes, size: int, suffix: bytes) -> Job:
         return self.squeeze(name, function, data, size, suffix=suffix)

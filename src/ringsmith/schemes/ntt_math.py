@@ -54,7 +54,9 @@ def zetas(q: int, layers: int, root: int = 0) -> list[int]:
     return [pow(root, bit_reverse(i, layers), q) for i in range(1 << layers)]
 
 
-def twiddle_words(q: int, n: int, layers: int, reduction: str = "table", root: int = 0) -> list[int]:
+def twiddle_words(
+    q: int, n: int, layers: int, reduction: str = "table", root: int = 0
+) -> list[int]:
     """Return the engine's table: the zetas, then half of each one's inverse.
 
     Every word is divided by the reduction's scale, so that the butterflies leave none.

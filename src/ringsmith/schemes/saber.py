@@ -19,6 +19,9 @@ class SaberMachine(XofMachine, Protocol):
 
     def unpack(self, name: str, data: Bytes) -> Poly: ...
 
+    def checked(self, poly: Poly) -> Poly:
+        """Refuse the key if an unpacked value is larger than any sample."""
+
     def binomial(self, name: str, data: Bytes) -> Poly: ...
 
     def expand(self, name: str, seed: Bytes, count: int) -> Iterator[Poly]:
@@ -71,7 +74,7 @@ class Saber:
 
     def decrypt(self, hw: SaberMachine, sk: Bytes, c: Bytes) -> Bytes:
         b, c2 = c.split(320 * self.rank, 32 * self.t)
-        s_hat = [hw.ntt(f) for f in self._vector(hw, "s", sk)]
+        s_hat = [hw.ntt(hw.checked(f)) for f in self._vector(hw, "s", sk)]
         v = hw.intt(_dot(hw, self._vector(hw, "b'", b), s_hat))
         h2 = 256 - 2 ** (9 - self.t) + H1
         return hw.round("m'", v - hw.unpack("c", c2), h2 << Q_BITS - P_BITS, 1)

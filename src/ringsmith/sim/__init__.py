@@ -39,7 +39,8 @@ def simulate(
     waveform to write. The first use of a configuration builds its simulator.
     """
     settings = Settings(stall, seed, vcd)
-    return open_core(catalog.compile_design(catalog.configure(scheme, **options)), settings)
+    catalog.warn(config := catalog.configure(scheme, **options))
+    return open_core(catalog.compile_design(config), settings)
 
 
 def open_core(design: Design, settings: Settings | None = None) -> Any:

@@ -35,6 +35,7 @@ _SLOT_FAULTS: Mapping[int, str] = {
     Status.EMPTY_SLOT: "holds no key of the kind and level that this command needs",
     Status.SLOT_IN_USE: "already holds a key; erase it first",
 }
+_LAST_FIPS = 12  # parameter set of ML-KEM, ML-DSA and their forerunners
 _KEYS = ("secret_key", "public_key")
 
 
@@ -121,6 +122,8 @@ def _answer(request: bytes, response: bytes) -> Mapping[str, int]:
 def payload_of(request: bytes, response: bytes, size: int) -> bytes:
     """Return the payload of a successful response."""
     answer, payload = _answer(request, response), response[WORD_BYTES:]
+    if answer["status"] == Status.INVALID_KEY and header_of(request)["parameter_set"] > _LAST_FIPS:
+        raise InvalidKeyError("the secret key has a coefficient that is out of range")
     if answer["status"] == Status.INVALID_KEY and answer["operation"] in _KEY_FAULTS:
         raise InvalidKeyError(_KEY_FAULTS[answer["operation"]])
     if answer["status"] in _SLOT_FAULTS:

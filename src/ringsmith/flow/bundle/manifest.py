@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from ringsmith import __version__, protocol, registers
+from ringsmith import __version__, catalog, protocol, registers
 from ringsmith.design import Command, Design
 
 FORMAT_VERSION = 1
@@ -31,6 +31,7 @@ def describe(design: Design) -> dict[str, Any]:
         "scheme": design.config.scheme,
         "options": dict(design.config.options),
         "operations": list(design.config.operations),
+        "cautions": catalog.cautions(design.config),
     }
     if not design.commands:
         return facts
