@@ -29,9 +29,10 @@ lint: tools
 	$(BIN)/mypy
 	$(BIN)/python tests/lint_rtl.py
 
-# Write the tables of README.md and docs/ from benchmarks/records.json.
+# Write the tables of README.md and docs/ from the figures in benchmarks/.
 docs: $(VENV)/installed
 	$(BIN)/python -m ringsmith.measure.tables
+	$(BIN)/python -m ringsmith.explore.pages
 
 tools: $(VENV)/installed
 	$(BIN)/ringsmith tools

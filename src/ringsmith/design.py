@@ -30,6 +30,10 @@ class Config:
     def number(self, option: str) -> int:
         return int(self.options[option])
 
+    @property
+    def slots(self) -> int:
+        return int(self.options.get("slots", 0))
+
 
 @dataclass(frozen=True)
 class Field:
@@ -84,7 +88,17 @@ class Design:
 
     @property
     def slots(self) -> int:
-        return int(self.config.options.get("slots", 0))
+        return self.config.slots
+
+    @property
+    def has_level(self) -> bool:
+        """Whether it has one level, or is a view of one."""
+        return self.config.scheme in self.levels
+
+    @property
+    def single(self) -> "Design":
+        """Return itself if it has a level, and else its last."""
+        return self if self.has_level else list(self.levels.values())[-1]
 
     @property
     def levels(self) -> Mapping[str, "Design"]:

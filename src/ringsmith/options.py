@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from ringsmith.design import Config, Design, OptionValue
-from ringsmith.design import fold as fold
+from ringsmith.design import Config, Design, OptionValue, fold
 from ringsmith.errors import ConfigError
 
 

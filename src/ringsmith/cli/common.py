@@ -38,8 +38,7 @@ def compile_design(
 
 def levels(design: Design) -> Mapping[str, Design]:
     """Return the levels to choose from: just the one, if ``--level`` has chosen."""
-    scheme = design.config.scheme
-    return {scheme: design} if scheme in design.levels else design.levels
+    return {design.config.scheme: design} if design.has_level else design.levels
 
 
 def print_title(design: Design) -> None:

@@ -19,15 +19,11 @@ _PUBLIC = {"encaps", "verify"}
 _SOURCES = {"seed": KeySource.SEED, "slot": KeySource.SLOT, "store": KeySource.EXPANDED}
 
 
-def slots(config: Config) -> int:
-    return int(config.options.get("slots", 0))
-
-
 def chosen(config: Config, described: Iterable[str]) -> list[str]:
     """Return the described commands that this configuration builds."""
     built, seeds = set(config.operations), config.options.get("seed_keys") == "yes"
     names = built | {f"{method}_seed" for method in built if seeds}
-    if slots(config):
+    if config.slots:
         if not built & (_SECRET | _PUBLIC):
             raise ConfigError("option slots needs an operation that uses a key; keygen does not")
         names |= {f"{method}_slot" for method in built}

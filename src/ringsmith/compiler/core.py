@@ -154,7 +154,7 @@ def assemble(
             label = f"{level.scheme} {name}"
             entries.append(wire.Entry(label, own[name], level.code, number, programs, checks))
             programs += len(routine.programs)
-    if commands.slots(config):
+    if config.slots:
         longest = max(entry.command.wipe_cycles for entry in entries)
         for _, own in sets.values():
             own["erase"] = replace(commands.ERASE, wipe_cycles=longest)
@@ -162,7 +162,7 @@ def assemble(
     address_bits = max(11, *(layout.words.bit_length() for layout in layouts))
     sections = [
         "\n".join(f"import {name}::*;" for name in ("rs_job_pkg", *datapath.wiring.packages)),
-        *wire.port_constants(entries, commands.slots(config)),
+        *wire.port_constants(entries, config.slots),
         *_phase_constants(levels, attempt_cap),
         *_store_constants(config, datapath, routines, layouts, address_bits),
         *(_ntt_constants(config, datapath, q, layers, root) if layers else []),

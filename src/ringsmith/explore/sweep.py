@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from ringsmith import catalog
-from ringsmith.design import Config, OptionValue
+from ringsmith.design import Config, OptionValue, fold
 from ringsmith.errors import ConfigError, InputError
 from ringsmith.explore.results import COMPARISONS, KINDS, Group
 from ringsmith.flow.ecp5 import MOST_SEEDS
 from ringsmith.formats import files
 from ringsmith.measure import published
-from ringsmith.options import Family, fold
+from ringsmith.options import Family
 
 FORMAT_VERSION = 1
 MOST_POINTS = 5_000

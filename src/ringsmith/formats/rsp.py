@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from ringsmith import models
+from ringsmith.design import fold
 from ringsmith.errors import InputError
 from ringsmith.formats.cases import (
     Case,
@@ -17,7 +18,6 @@ from ringsmith.formats.cases import (
 from ringsmith.formats.drbg import SEED_BYTES, Drbg
 from ringsmith.formats.keys import SIZES
 from ringsmith.formats.values import from_hex
-from ringsmith.options import fold
 
 # Start of a scheme's name -> the calls that its reference code makes to the random source, in
 # keygen and then in encaps or sign.

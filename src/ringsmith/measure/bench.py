@@ -22,12 +22,9 @@ _TRIALS: Mapping[str, tuple[str, Trials]] = {
     "kyber": ("kyber-py", commands.trials),
     "ml-dsa": ("dilithium-py", commands.trials),
     "dilithium": ("dilithium-py", commands.trials),
-    **dict.fromkeys(
-        ("saber", "ntru", "frodokem", "newhope", "lwe", "rlwe", "mlwe"),
-        ("the plain Python model", commands.trials),
-    ),
     "ntt": ("the definitions", ntt.trials),
 }
+_MODELLED: tuple[str, Trials] = ("the plain Python model", commands.trials)  # any other family
 
 
 def default_runs(design: Design) -> int:
@@ -35,19 +32,19 @@ def default_runs(design: Design) -> int:
 
 
 def reference_name(design: Design) -> str:
-    return _TRIALS[design.config.family][0]
+    return _TRIALS.get(design.config.family, _MODELLED)[0]
 
 
 def run_trials(design: Design, settings: Settings, rounds: int, random: Random) -> list[Trial]:
     with progress.step(f"simulating {design.config.scheme}"):
-        return list(_TRIALS[design.config.family][1](design, settings, rounds, random))
+        _, trials = _TRIALS.get(design.config.family, _MODELLED)
+        return list(trials(design, settings, rounds, random))
 
 
 def run_messages(design: Design, settings: Settings, messages: Sequence[bytes]) -> list[Trial]:
     if not any(command.message_forms for command in design.commands.values()):
         raise ConfigError(f"this {design.config.scheme} core takes no messages")
-    if design.config.scheme not in design.levels:
-        *_, design = design.levels.values()
+    design = design.single
     steps = SignatureReference(design.config.scheme).benchmark(messages)
     with progress.step(f"simulating {design.config.scheme}"):
         return list(commands.run_steps(design, settings, steps))

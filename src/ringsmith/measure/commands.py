@@ -21,8 +21,7 @@ SEEDED = 20  # rounds that also try a seed key; a core with slots tries everythi
 
 def trials(design: Design, settings: Settings, rounds: int, random: Random) -> Iterator[Trial]:
     """A core with several levels is tried at its last, unless it is a view of another."""
-    if design.config.scheme not in design.levels:
-        *_, design = design.levels.values()
+    design = design.single
     reference = reference_for(design.config.scheme, design.config.options)
 
     def steps() -> Iterator[Step]:

@@ -8,10 +8,9 @@ from itertools import compress
 from typing import Any
 
 from ringsmith import progress
-from ringsmith.design import Design
+from ringsmith.design import Design, fold
 from ringsmith.errors import AttemptCapError, InputError, InvalidKeyError
 from ringsmith.formats.cases import Accumulation, Case, Step
-from ringsmith.options import fold
 from ringsmith.sim import framing, open_core
 from ringsmith.sim.model import Settings
 

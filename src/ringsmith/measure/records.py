@@ -13,12 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from ringsmith import catalog, sources, toolchain
-from ringsmith.design import Config, Design
+from ringsmith.design import Config, Design, fold
 from ringsmith.errors import ConfigError, InputError
 from ringsmith.flow import ecp5, xc7
 from ringsmith.formats import files
 from ringsmith.measure import bench
-from ringsmith.options import fold
 
 FORMAT_VERSION = 1
 DEFAULT_PATH = Path("benchmarks/records.json")

@@ -29,7 +29,7 @@ Columns = Sequence[Sequence[str]]
 
 _MARKED = re.compile(r"(<!-- table: (.*?) -->\n).*?(<!-- end table -->)", re.DOTALL)
 # The methods that share a column.
-_KEYED = (("keygen",), ("encaps", "sign"), ("decaps", "verify"))
+_KEYED = (("keygen",), ("encaps", "sign", "encrypt"), ("decaps", "verify", "decrypt"))
 _NTT = (("forward",), ("inverse",), ("multiply",))
 _AREA = ("lut", "ff", "dsp", "bram36")
 
@@ -51,7 +51,8 @@ def _means(record: Mapping[str, Figures], columns: Columns) -> list[int | None]:
 
 def _headings(records: Records, columns: Columns) -> list[str]:
     """Name each column for the methods that these cores have."""
-    built = {method for label in records for method in config_of(label).operations}
+    every = [config_of(label).operations for label in records]
+    built = {next((m for m in column if m in ops), None) for ops in every for column in columns}
     return [" or ".join([m for m in column if m in built] or column) for column in columns]
 
 

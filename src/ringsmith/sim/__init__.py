@@ -11,13 +11,11 @@ from ringsmith.sim.kem import KemCore, PkeKemCore
 from ringsmith.sim.model import Settings
 from ringsmith.sim.ntt import NttCore
 
-# Family -> the class that drives its RTL; each is a context manager with a `close` method.
+# Family -> the class that drives its RTL, unless that is KemCore. Each is a context manager.
 _CORES: Mapping[str, Callable[[Design, Settings], Any]] = {
-    "ml-kem": KemCore,
     "kyber": PkeKemCore,
     "ml-dsa": DsaCore,
     "dilithium": DsaCore,
-    **dict.fromkeys(("saber", "ntru", "frodokem", "newhope"), KemCore),
     **dict.fromkeys(("lwe", "rlwe", "mlwe"), PkeKemCore),
     "ntt": NttCore,
 }
@@ -45,4 +43,4 @@ def simulate(
 
 def open_core(design: Design, settings: Settings | None = None) -> Any:
     """Return a simulated core for a design that is already compiled."""
-    return _CORES[design.config.family](design, settings or Settings())
+    return _CORES.get(design.config.family, KemCore)(design, settings or Settings())

@@ -102,7 +102,7 @@ class StreamCore:
                 allowed = " or ".join(map(str, sizes))
                 raise InvalidKeyError(f"{name} must be {allowed} bytes, got {size}")
             return sizes[size]
-        if design.config.scheme in design.levels:
+        if design.has_level:
             return design
         raise InputError(f"{method} needs a level: {', '.join(design.levels)}")
 

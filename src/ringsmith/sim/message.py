@@ -4,9 +4,8 @@ import hashlib
 import io
 from collections.abc import Callable, Iterator, Mapping
 
-from ringsmith.design import Design
+from ringsmith.design import Design, fold
 from ringsmith.errors import ConfigError, InputError
-from ringsmith.options import fold
 from ringsmith.protocol import WORD_BYTES, Form
 from ringsmith.sim import framing
 
