@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: Apache-2.0
+//
+// Lift(m), on a stream. For HPS that is m. For HRSS it is (x - 1) t, with t = m / (x - 1) in S3,
+// which needs no product: m - c Phi is a multiple of x - 1 for c = m(1) / N, and t is minus its
+// running sum. That sum ends at zero, so t is reduced.
+//
+// first_i comes before a polynomial, with total_i = m(1); coefficient N - 1 of m must be zero.
+// Latency: 3 cycles. Results are from -2 to 2.
+module rs_ntru_lift
+  import rs_trit_pkg::*;
+#(
+  parameter int unsigned N    = 29,
+  parameter bit          Hrss = 1'b1
+) (
+  input  logic            clk_i,
+  input  logic            first_i,
+  input  trit_t           total_i,
+  input  logic            valid_i,
+  input  trit_t [3:0]     m_i,
+  input  logic            negate_i,
+  output logic [3:0][2:0] lift_o
+);
+  if (N % 3 == 0) begin : gen_check_n
+    $fatal(1, "rs_ntru_lift: N must not be a multiple of 3, got %0d", N);
+  end
+
+  trit_t [3:0] steps, steps_q, t_q;
+  trit_t       c_q, before_q, carry_q;
+
+  always_comb begin
+    for (int l = 0; l < 4; l++) steps[l] = trit_difference(c_q, m_i[l]);
+    for (int l = 1; l < 4; l++) steps[l] = trit_sum(steps[l-1], steps[l]);
+  end
+
+  function automatic logic [2:0] minus(trit_t a, trit_t b);
+    return negate_i ? 3'(signed'(b)) - 3'(signed'(a)) : 3'(signed'(a)) - 3'(signed'(b));
+  endfunction
+
+  always_ff @(posedge clk_i) begin
+    steps_q  <= !valid_i ? '0 : Hrss ? steps : m_i;
+    carry_q  <= trit_sum(carry_q, steps_q[3]);
+    before_q <= carry_q;
+    for (int l = 0; l < 4; l++) begin
+      t_q[l]    <= Hrss ? trit_sum(carry_q, steps_q[l]) : steps_q[l];
+      lift_o[l] <= Hrss ? minus(2'({t_q, before_q} >> 2 * l), t_q[l]) : minus(t_q[l], '0);
+    end
+    if (first_i) {c_q, carry_q} <= {trit_product(total_i, trit_of_digit(2'(N % 3))), 2'b00};
+  end
+endmodule
