@@ -25,18 +25,28 @@ module rs_ternary_array #(
 
   // Each group of cells has its own copy of what is broadcast.
   localparam int unsigned Group  = 32;
-  localparam int unsigned Groups = (N + 3 + Group - 1) / Group;
+  localparam int unsigned Groups = (N + Group - 1) / Group;
 
   logic [Groups-1:0][Width-1:0] b_q;
-  logic [Groups-1:0]            shift_q, load_q;
-  logic [N-1:0][Width-1:0]      sum_q, sum_d, turned;
+  logic [N-1:0][Width-1:0]      sum_q, sum_d;
   logic [N+2:0][1:0]            next_q, shifted;
   logic [N-1:0][1:0]            digits_q;
   logic [3:0][1:0]              entering_q;
   logic                         cut_q;
 
   for (genvar g = 0; g < Groups; g++) begin : gen_group
-    (* keep *) always_ff @(posedge clk_i) {b_q[g], shift_q[g], load_q[g]} <= {b_i, shift_i, load_i};
+    localparam int unsigned At    = g * Group;
+    localparam int unsigned Cells = g == Groups - 1 ? N - At : Group;
+    localparam int unsigned Links = g == Groups - 1 ? Cells + 3 : Group;
+
+    logic shift_q, load_q;
+
+    (* keep *) always_ff @(posedge clk_i) {b_q[g], shift_q, load_q} <= {b_i, shift_i, load_i};
+
+    always_ff @(posedge clk_i) begin
+      if (shift_q) next_q[At+:Links] <= shifted[At+:Links];
+      if (load_q) digits_q[At+:Cells] <= next_q[At+:Cells];
+    end
   end
 
   function automatic logic [Width-1:0] step(logic [Width-1:0] sum, b, logic [1:0] digit);
@@ -46,16 +56,16 @@ module rs_ternary_array #(
   endfunction
 
   assign taps_o  = sum_q[3:0];
-  assign turned  = {cut_q ? '0 : taps_o, sum_q[N-1:4]};
   assign shifted = {entering_q, next_q[N+2:4]};
 
   always_comb begin
-    for (int i = 0; i < N; i++) sum_d[i] = step(turned[i], b_q[i/Group], digits_q[i]);
+    sum_d = {cut_q ? '0 : taps_o, sum_q[N-1:4]};
+    for (int i = 0; i < N; i++) sum_d[i] = step(sum_d[i], b_q[i/Group], digits_q[i]);
   end
 
   always_ff @(posedge clk_i) begin
-    {sum_q, entering_q, cut_q} <= {sum_d, digits_i, cut_i};
-    for (int i = 0; i < N + 3; i++) if (shift_q[i/Group]) next_q[i] <= shifted[i];
-    for (int i = 0; i < N; i++) if (load_q[i/Group]) digits_q[i] <= next_q[i];
+    sum_q      <= sum_d;
+    entering_q <= digits_i;
+    cut_q      <= cut_i;
   end
 endmodule
