@@ -3,14 +3,14 @@
 import warnings
 from collections.abc import Iterable
 
-from ringsmith.compiler import dsa, kem, lwe, ring, saber, study
-from ringsmith.design import Config, Design
+from ringsmith.compiler import dsa, kem, lwe, ntru, ring, saber, study
+from ringsmith.design import Config, Design, fold
 from ringsmith.errors import ConfigError, WeakOptionWarning
-from ringsmith.options import Family, fold
+from ringsmith.options import Family
 from ringsmith.schemes import ntt
 
 FAMILIES: tuple[Family, ...] = (
-    *(kem.ML_KEM, kem.KYBER, dsa.ML_DSA, dsa.DILITHIUM, saber.SABER),
+    *(kem.ML_KEM, kem.KYBER, dsa.ML_DSA, dsa.DILITHIUM, saber.SABER, ntru.NTRU),
     *(lwe.FRODOKEM, ring.NEWHOPE, study.LWE, study.RLWE, study.MLWE, ntt.FAMILY),
 )
 

@@ -28,6 +28,7 @@ class Key:
             )
         if sender:
             self.values |= self._of(sender, public_key=keys["public_key"], **drawn)
+            self.secrets -= words(self.values["ciphertext"])  # FrodoKEM's salt
         context, text = random.randbytes(random.choice((8, 11, 255))), random.randbytes(200)
         self.messages = [  # form, context, message
             (0, b"", text[: random.choice((0, 6, 70, 200))]),

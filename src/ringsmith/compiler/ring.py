@@ -25,8 +25,10 @@ OPTIONS = (
 
 
 def complete(butterflies: OptionValue, given: Mapping[str, OptionValue]) -> dict[str, OptionValue]:
+    """Only the pipeline is fast enough to need a second copy of the word store."""
+    ports = 2 if butterflies == "pipeline" else 1
     options = {"lanes": 4, "butterflies": butterflies, "ntts": 1, "mac_rate": "full"}
-    options |= {"reduction": "table", "sponge_buffers": 2, "read_ports": 2, **given}
+    options |= {"reduction": "table", "sponge_buffers": 2, "read_ports": ports, **given}
     if options["butterflies"] == "pipeline" and options["ntts"] != 1:
         raise ConfigError("ntts above 1 needs a number of butterflies, not the pipeline")
     return options
