@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0
  *
- * Any command, by its named fields. rs_driver.h is built on this; call it directly for Kyber's
+ * Any command, by its named fields. rs_driver.h is built on this; call it directly for
  * pke_keygen, encrypt and decrypt, or to encapsulate with given randomness. The rules of
  * rs_driver.h apply.
  */

@@ -6,7 +6,7 @@
 
 static rs_result exchange(rs_device *device, unsigned set, rs_key public_key, rs_key secret_key,
                           uint8_t *ciphertext, size_t size) {
-  uint8_t sent[32], received[32] = {0};
+  uint8_t sent[32] = {0}, received[32] = {0};
   unsigned difference = 0;
   rs_result result = rs_encaps(device, set, public_key, ciphertext, size, sent, sizeof sent);
   if (result == RS_OK) {

@@ -6,7 +6,6 @@
 #include "rs_command.h"
 
 #define PLACED(field, value) ((uint64_t)(value) << RS_HEADER_##field##_SHIFT)
-#define MOST_RANDOM_BYTES 64
 #define MOST_CONTEXT_BYTES 255
 
 const rs_command *rs_find_command(const rs_request *request) {
@@ -21,7 +20,7 @@ const rs_command *rs_find_command(const rs_request *request) {
 
 /* Finds the bytes of a field. `drawn` is where randomness is made if the caller gave none. */
 static rs_result find_input(const rs_port *port, const rs_request *request, const rs_field *field,
-                            uint8_t drawn[MOST_RANDOM_BYTES], const uint8_t **data) {
+                            uint8_t drawn[RS_MOST_RANDOMNESS], const uint8_t **data) {
   for (const rs_input *in = request->inputs; in < request->inputs + RS_MOST_INPUTS; ++in) {
     if (in->name != field->name) continue;
     if (in->size == field->size) return (*data = in->data) ? RS_OK : RS_ERROR_ARGUMENT;
@@ -32,7 +31,7 @@ static rs_result find_input(const rs_port *port, const rs_request *request, cons
     }
     if (in->data || in->size) return RS_ERROR_ARGUMENT;
   }
-  if (field->name != RS_FIELD_RANDOMNESS || field->size > MOST_RANDOM_BYTES) {
+  if (field->name != RS_FIELD_RANDOMNESS || field->size > RS_MOST_RANDOMNESS) {
     return RS_ERROR_ARGUMENT;
   }
   *data = drawn;
@@ -81,7 +80,7 @@ rs_result rs_start(rs_device *device, const rs_request *request) {
     result = check_signing(command, &how);
   }
 
-  uint8_t drawn[MOST_RANDOM_BYTES] = {0};
+  uint8_t drawn[RS_MOST_RANDOMNESS] = {0};
   const uint8_t *data[RS_MOST_INPUTS] = {0};
   const rs_field *fields = command->request;
   for (unsigned i = 0; result == RS_OK && i < RS_MOST_INPUTS && fields[i].name; ++i) {

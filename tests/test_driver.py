@@ -27,6 +27,9 @@ OTHER_BUILDS = [
     ("kyber-512", {"profile": "compact"}),
     ("dilithium-2", {"profile": "compact"}),
     ("ml-dsa", {"profile": "compact", "operations": "verify"}),
+    ("ntru-hps-2048-509", {}),
+    ("efrodokem-640", {}),
+    ("rlwe-512", {"security": "cpa", "prng": "trivium"}),
     ("ml-dsa", {}),
 ]
 
@@ -124,7 +127,7 @@ def test_scenarios_that_judge_themselves(scenario, name):
     assert scenario(name) == {}
 
 
-@pytest.mark.parametrize(("scheme", "options"), OTHER_BUILDS[:3])
+@pytest.mark.parametrize(("scheme", "options"), OTHER_BUILDS[:-1])
 def test_other_drivers_compile_without_a_c_library(tmp_path, scheme, options):
     exported = Exported(tmp_path / "core", scheme, **options)
     compile_c(tmp_path, [exported], [], ["-ffreestanding", "-fsyntax-only"])

@@ -33,6 +33,7 @@ def fusesoc(exported, work, target):
     ("scheme", "options", "verdict"),
     [
         ("ntt", {}, "PASS: 4 operations"),
+        pytest.param("efrodokem-640", {}, "PASS: 4 commands", marks=pytest.mark.slow),
         pytest.param(
             "ml-kem-512",
             {"profile": "compact", "slots": 1},

@@ -40,12 +40,14 @@ def files(design: Design) -> dict[str, str]:
     commands = [(0, Command(Operation.IDENTIFY, (), (identity,), 0))]
     for level in design.levels.values():
         commands += [(level.parameter_set, command) for command in level.commands.values()]
+    fields = [field for _, command in commands for field in command.request]
     config = render(
         "config.h",
         design=design,
         commands=commands,
         sizes={scheme: sizes(level) for scheme, level in design.levels.items()},
         largest=sizes(design),
+        most_randomness=max([1, *(f.size for f in fields if f.name == "randomness")]),
         largest_response=manifest.largest_response(design),
         built={
             "key_sources": {c.key_source for c in design.commands.values()},

@@ -20,6 +20,7 @@ def files(design: Design) -> dict[str, str]:
     lines = list(_stream_lines(design) if design.commands else _ntt_lines(design))
     bench = render(
         "stream_tb.sv" if design.commands else "ntt_tb.sv",
+        patience=max(1_000_000, design.patience),
         entries=sum(not line.startswith("//") for line in lines),
         kinds=_KINDS,
     )
