@@ -9,7 +9,7 @@
 // then the operand may be pushed whole once room_o is high. The product has one more beat in front,
 // whose lane 3 is its highest coefficient; the lanes past N in its last beat mean nothing.
 //
-// Latency: ceil(M / 3) * (M + 3) + 26 cycles, for M = (N + 1) / 6. Wipe: 530 cycles.
+// Latency: ceil(M / 3) * (M + 3) + 29 cycles, for M = (N + 1) / 6. Wipe: 530 cycles.
 module rs_toom_mul #(
   parameter int unsigned N     = 29,
   parameter int unsigned Width = 11
