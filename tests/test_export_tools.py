@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -10,6 +11,11 @@ import pytest
 from exports import Exported, around_loopback, netlist
 from ringsmith import toolchain
 from ringsmith.flow import yosys
+
+
+def test_the_printed_path_leads_to_verilator(cli):
+    found = shutil.which("verilator", path=cli("tools --path").out.strip())
+    assert os.path.samefile(found, toolchain.verilator().command[0])
 
 
 def fusesoc(exported, work, target):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _REMINDER_SECONDS = 30
+_steps = threading.local()
 
 
 def say(message: str) -> None:
@@ -23,17 +24,21 @@ def switch(variable: str) -> bool:
 
 @contextmanager
 def step(title: str) -> Iterator[None]:
-    """Announce a step, and show that it is alive for as long as it runs."""
+    """Announce a step, and show that it is alive for as long as no step runs within it."""
     say(f"{title} ...")
     start = time.monotonic()
     done = threading.Event()
+    running = _steps.__dict__.setdefault("running", [])
+    running.append(done)
 
     def remind() -> None:
         while not done.wait(_REMINDER_SECONDS):
-            say(f"{title} ... {time.monotonic() - start:.0f} s")
+            if running[-1:] == [done]:
+                say(f"{title} ... {time.monotonic() - start:.0f} s")
 
     threading.Thread(target=remind, daemon=True).start()
     try:
         yield
     finally:
         done.set()
+        running.remove(done)
