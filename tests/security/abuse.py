@@ -21,7 +21,9 @@ class Key:
         drawn = {name: random.randbytes(n) for name, n in sizes.items() if name != "public_key"}
         self.values = {**keys, "seed": seed, **drawn}
         self.secrets = words(seed + keys["secret_key"] + self.values["randomness"])
-        self.secrets -= {0, *words(keys["public_key"])}
+        self.secrets -= words(keys["public_key"])
+        # LWE's small coefficients make words, such as 1 << 32, that a harmless response has too.
+        self.secrets = {word for word in self.secrets if word.bit_count() > 4}
         if level.config.family in answers.FAMILIES:
             self.secrets -= words(
                 self._of("load_public_key", public_key=keys["public_key"])["key_hash"]
