@@ -19,8 +19,6 @@ class Unit(Enum):
     MAC = auto()
     ROUND = auto()
     HINT = auto()
-    SAMPLE = auto()
-    INVERT = auto()
     MULTIPLY = auto()  # any multiplier that is not the NTT's
     PACK = auto()
     WORD = auto()

@@ -6,11 +6,12 @@ import re
 import shutil
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ringsmith import cache, progress, toolchain
-from ringsmith.design import Design
+from ringsmith.design import Config, Design
 from ringsmith.errors import InputError, ToolError
 from ringsmith.flow import export, yosys
 from ringsmith.flow.netlist import Netlist
@@ -18,6 +19,10 @@ from ringsmith.flow.netlist import Netlist
 MOST_SEEDS = 3
 _PART = ("--85k", "--speed", "8", "--package", "CABGA381")
 _GOAL = ("--freq", "150", "--timing-allow-fail")
+# The default router crawls through these families' dense arrays. The second one reroutes what
+# misses the goal until it is met, so its goal must be within reach.
+_DENSE = ("saber", "ntru")
+_DENSE_GOAL = ("--freq", "100", "--timing-allow-fail", "--router", "router2", "--tmg-ripup")
 _WRAPPER = "timing_wrapper"
 _CLOCKS = ("aclk", "clk_i")
 _USE = {"lut4": "TRELLIS_COMB", "ff": "TRELLIS_FF", "mult18": "MULT18X18D", "bram18": "DP16KD"}
@@ -36,7 +41,7 @@ def clock(design: Design, seeds: int = 1) -> dict[str, Any]:
     )
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        runs = list(pool.map(lambda seed: _route(synthesis, seed, scheme), range(1, seeds + 1)))
+        runs = list(pool.map(partial(_route, synthesis, design.config), range(1, seeds + 1)))
     reports = [json.loads((run / "report.json").read_bytes()) for run in runs]
     if not all(report["fmax"] for report in reports):
         raise ToolError(f"nextpnr found no clocked path (logs: {runs[0]})")
@@ -97,13 +102,14 @@ endmodule
 """
 
 
-def _route(synthesis: Path, seed: int, scheme: str) -> Path:
+def _route(synthesis: Path, config: Config, seed: int) -> Path:
     tool = toolchain.nextpnr()
-    arguments = [*_PART, *_GOAL, "--seed", str(seed)]
+    goal = _DENSE_GOAL if config.family in _DENSE else _GOAL
+    arguments = [*_PART, *goal, "--seed", str(seed)]
     arguments += ["--json", "netlist.json", "--report", "report.json"]
 
     def fill(directory: Path) -> None:
-        with progress.step(f"placing and routing {scheme}, seed {seed}"):
+        with progress.step(f"placing and routing {config.scheme}, seed {seed}"):
             # nextpnr runs in a sandbox, which is sure to see only its working directory.
             shutil.copyfile(synthesis / "netlist.json", directory / "netlist.json")
             tool.run(arguments, directory / "nextpnr.log")
