@@ -1,6 +1,5 @@
 """Commands that say what there is: list and tools."""
 
-import os
 from typing import Annotated, Any
 
 import typer

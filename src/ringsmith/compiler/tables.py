@@ -49,7 +49,7 @@ def _ports(units: Sequence[Unit]) -> str:
 def _empty_tables(wiring: Wiring) -> dict[str, Table]:
     about = "Hashes; a squeeze is {function, whole blocks, further words}."
     tables = {"HashJobs": Table("xof" if wiring.on_strings else "hash", about)}
-    if Unit.MAC in wiring.splits:
+    if not wiring.on_strings or Unit.MAC in wiring.splits:
         tables["MacJobs"] = Table("mac", "Products.")
     if not wiring.on_strings:
         about = "Where each digest goes: 1 the store, else a sampler."
