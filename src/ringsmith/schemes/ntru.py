@@ -23,7 +23,7 @@ class Parameters:
     @property
     def weight(self) -> int:
         """Of g and m in HPS."""
-        return 2**self.log_q // 8 - 2
+        return (1 << self.log_q) // 8 - 2
 
     @property
     def s3_bytes(self) -> int:
