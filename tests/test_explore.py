@@ -131,10 +131,9 @@ def test_a_point_that_times_out_leaves_no_process(cli):
 
 
 def test_a_crash_is_a_failure_with_its_cause():
-    unknown = replace(small(1), config=replace(small(1).config, family="unheard-of"))
-    outcome = local.run_child(Job(unknown, "cycles"), 60)
+    outcome = local.run_child(Job(replace(small(1), config=None), "cycles"), 60)
     assert outcome["status"] == "failed"
-    assert "KeyError: 'unheard-of'" in outcome["reason"]
+    assert "AttributeError: 'NoneType' object" in outcome["reason"]
 
 
 @pytest.mark.parametrize(
