@@ -35,9 +35,8 @@ module rs_schoolbook_array #(
 
   function automatic term_t choose(logic [5:1][Width-1:0] times, logic [3:0] factor, logic wraps);
     logic [Width-1:0] value;
-    value = factor[1] ? (factor[0] ? times[3] : times[2]) : (factor[0] ? times[1] : times[4]);
-    if (Largest == 5 && factor[2] && factor[0]) value = times[5];
-    value &= {Width{factor[2:0] != '0}};
+    value = factor[1] ? (factor[0] ? times[3] : times[2]) : (factor[0] ? times[1] : '0);
+    if (Largest > 3 && factor[2]) value = Largest == 5 && factor[0] ? times[5] : times[4];
     return {value, 1'b0} ^ {(Width + 1) {factor[3] ^ wraps}};
   endfunction
 
