@@ -21,8 +21,8 @@ _PART = ("--85k", "--speed", "8", "--package", "CABGA381")
 _GOAL = ("--freq", "150", "--timing-allow-fail")
 # The default router crawls through these families' dense arrays. The second one reroutes what
 # misses the goal until it is met, so its goal must be within reach.
-_DENSE = ("saber", "ntru")
-_DENSE_GOAL = ("--freq", "100", "--timing-allow-fail", "--router", "router2", "--tmg-ripup")
+_DENSE = ("--freq", "100", "--timing-allow-fail", "--router", "router2", "--tmg-ripup")
+_GOALS = {"ntru": _DENSE, "saber": (*_DENSE, "--router2-alt-weights")}
 _WRAPPER = "timing_wrapper"
 _CLOCKS = ("aclk", "clk_i")
 _USE = {"lut4": "TRELLIS_COMB", "ff": "TRELLIS_FF", "mult18": "MULT18X18D", "bram18": "DP16KD"}
@@ -104,8 +104,7 @@ endmodule
 
 def _route(synthesis: Path, config: Config, seed: int) -> Path:
     tool = toolchain.nextpnr()
-    goal = _DENSE_GOAL if config.family in _DENSE else _GOAL
-    arguments = [*_PART, *goal, "--seed", str(seed)]
+    arguments = [*_PART, *_GOALS.get(config.family, _GOAL), "--seed", str(seed)]
     arguments += ["--json", "netlist.json", "--report", "report.json"]
 
     def fill(directory: Path) -> None:
