@@ -22,7 +22,8 @@ _GOAL = ("--freq", "150", "--timing-allow-fail")
 # The default router crawls through these families' dense arrays. The second one reroutes what
 # misses the goal until it is met, so its goal must be within reach.
 _DENSE = ("--freq", "100", "--timing-allow-fail", "--router", "router2", "--tmg-ripup")
-_GOALS = {"ntru": _DENSE, "saber": (*_DENSE, "--router2-alt-weights")}
+# Saber does not route as the default placer leaves it; this one needs a quarter less wire.
+_GOALS = {"ntru": _DENSE, "saber": (*_DENSE, "--placer", "static")}
 _WRAPPER = "timing_wrapper"
 _CLOCKS = ("aclk", "clk_i")
 _USE = {"lut4": "TRELLIS_COMB", "ff": "TRELLIS_FF", "mult18": "MULT18X18D", "bram18": "DP16KD"}
