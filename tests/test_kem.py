@@ -16,7 +16,8 @@ from ringsmith.measure.reference import Reference
 
 Q = 3329
 ML_KEM = ["ml-kem-512", "ml-kem-768", "ml-kem-1024"]
-KYBER = ["kyber-512", "kyber-768", "kyber-1024"]
+slow = pytest.mark.slow
+KYBER = ["kyber-768", *(pytest.param(f"kyber-{level}", marks=slow) for level in (512, 1024))]
 
 
 def rank(scheme):
@@ -51,7 +52,7 @@ def test_every_operation_agrees_with_kyber_py(scheme, stall):
     with ringsmith.simulate(scheme, stall=stall, seed=random.getrandbits(32)) as core:
         for _ in range(8):
             steps = Reference(scheme).exchange(random)
-            assert len(steps) == (6 if scheme in KYBER else 3)
+            assert len(steps) == (3 if scheme in ML_KEM else 6)
             random.shuffle(steps)  # no command may lean on the one before
             for step in steps:
                 check(core, step)
@@ -174,9 +175,13 @@ def test_kyber_checks_no_key():
 @pytest.mark.parametrize(
     ("level", "digest"),
     [  # `nistkat-sha256` in PQClean's META.yml
-        (512, "bb0481d3325d828817900b709d23917cefbc10026fc857f098979451f67bb0ca"),
+        pytest.param(
+            512, "bb0481d3325d828817900b709d23917cefbc10026fc857f098979451f67bb0ca", marks=slow
+        ),
         (768, "89e82a5bf2d4ddb2c6444e10409e6d9ca65dafbca67d1a0db2c9b54920a29172"),
-        (1024, "5afcf2a568ad32d49b55105b032af1850f03f3888ff9e2a72f4059c58e968f60"),
+        pytest.param(
+            1024, "5afcf2a568ad32d49b55105b032af1850f03f3888ff9e2a72f4059c58e968f60", marks=slow
+        ),
     ],
 )
 def test_kyber_count_zero_has_the_published_digest(level, digest):
@@ -200,8 +205,8 @@ def test_kyber_count_zero_has_the_published_digest(level, digest):
         ("ml-kem-768", "fast", (1400, 1600, 2100)),
         ("ml-kem-1024", "fast", (2200, 2400, 2900)),
         ("ml-kem-768", "compact", (4000, 4800, 6400)),
-        ("ml-kem-512", "compact", (2500, 3200, 4400)),
-        ("ml-kem-1024", "compact", (6100, 7200, 9000)),
+        pytest.param("ml-kem-512", "compact", (2500, 3200, 4400), marks=slow),
+        pytest.param("ml-kem-1024", "compact", (6100, 7200, 9000), marks=slow),
     ],
 )
 def test_mean_cycles_are_within_the_limits(scheme, profile, limits):

@@ -41,8 +41,8 @@ def cycles(**options):
     "option",
     [
         {"lanes": 2},
-        {"butterflies": 8},
-        {"sponge_buffers": 1},
+        pytest.param({"butterflies": 8}, marks=slow),
+        pytest.param({"sponge_buffers": 1}, marks=slow),
         pytest.param({"butterflies": 1}, marks=slow),
         pytest.param({"butterflies": 16}, marks=slow),
         pytest.param({"mac_rate": "half"}, marks=slow),

@@ -59,9 +59,10 @@ def test_cctv(cli, folder, level):
 @pytest.mark.parametrize(
     "scheme",
     [
-        *(f"Kyber{level}" for level in LEVELS),
-        "Dilithium2",
-        *(pytest.param(f"Dilithium{level}", marks=slow) for level in (3, 5)),
+        "Kyber768",
+        "Dilithium3",
+        *(pytest.param(f"Kyber{level}", marks=slow) for level in (512, 1024)),
+        *(pytest.param(f"Dilithium{level}", marks=slow) for level in (2, 5)),
     ],
 )
 def test_response_files(cli, scheme):
@@ -97,13 +98,10 @@ def test_cctv_digest_of_100_keys_and_signatures(cli, scheme):
     assert kat(cli, scheme, VECTORS / "cctv/ML-DSA/accumulated.json")["passed"] == 1
 
 
+@slow
 @pytest.mark.parametrize(
     ("scheme", "attempts", "limit"),
-    [
-        ("ML-DSA-44", 818, 19000),
-        pytest.param("ML-DSA-65", 755, 31000, marks=slow),
-        pytest.param("ML-DSA-87", 445, 38000, marks=slow),
-    ],
+    [("ML-DSA-44", 818, 19000), ("ML-DSA-65", 755, 31000), ("ML-DSA-87", 445, 38000)],
 )
 def test_mean_cycles_of_signing_cctv_messages(cli, scheme, attempts, limit):
     path = VECTORS / f"cctv/ML-DSA/benchmark/{scheme}.json"
