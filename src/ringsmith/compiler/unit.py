@@ -116,12 +116,16 @@ class Constant:
 Parameter = int | str | Constant  # text is SystemVerilog
 
 
+SWEEPER_CLEARED = 32  # the rows that rs_sweeper leaves to wipe_i
+
+
 class Wipe(NamedTuple):
     """Cycles of `wipe_i` that a unit needs. Data is clean once it no longer depends on a secret."""
 
     alone: int = 0  # for what it overwrites by itself
     fed: int = 0  # for the rest, counted from when its inputs are clean
     output: int | None = None  # until its outputs are clean whatever comes in, if they become so
+    swept: int = 0  # after wipe_i, for a deep RAM that rs_sweeper finishes beside the next command
 
 
 class Release(NamedTuple):

@@ -50,6 +50,7 @@ class Ntt(Unit):
     reduction: str = "table"
     engines: int = 1  # in-place ones that work side by side
     root: int = 0  # of unity, if not the smallest
+    sweeps: bool = False  # its deep RAMs finish their wipe beside the next command
 
     job_types = (NTT_JOB,)
 
