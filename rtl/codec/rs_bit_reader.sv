@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Cuts a stream of 64-bit words into runs of bits, least significant first.
+// Cuts a stream of words into runs of bits, least significant first.
 //
 // Lengths count grains of Grain bits; a coarser grain makes a smaller shifter. Only one word is
 // stored. A run that crosses into the next reads it straight from the input, and takes it. The
@@ -15,25 +15,26 @@
 module rs_bit_reader #(
   parameter  int unsigned Width     = 48,  // bits of the longest run
   parameter  int unsigned Grain     = 4,
-  localparam int unsigned TakeWidth = $clog2(64 / Grain)
+  parameter  int unsigned WordWidth = 64,
+  localparam int unsigned TakeWidth = $clog2(WordWidth / Grain)
 ) (
   input  logic                 clk_i,
   input  logic                 rst_i,
   input  logic                 step_i,        // cut a run as soon as its bits are there,
-  input  logic [TakeWidth-1:0] take_i,        // of so many grains; if Width is 64, 0 is a word
+  input  logic [TakeWidth-1:0] take_i,        // of so many grains; 0 is a whole word, if Width is
   output logic                 fire_o,        // it is cut in this cycle
   output logic                 needs_word_o,  // the next cut consumes an input word
   input  logic                 in_valid_i,
-  input  logic [63:0]          in_data_i,
+  input  logic [WordWidth-1:0] in_data_i,
   output logic [Width-1:0]     window_o       // the run, with the bits that follow it above
 );
-  if (64 % Grain != 0 || Width > 64) begin : gen_check
-    $fatal(1, "rs_bit_reader: Grain must divide 64 and Width must be at most 64");
+  if (WordWidth % Grain != 0 || Width > WordWidth) begin : gen_check
+    $fatal(1, "rs_bit_reader: Grain must divide WordWidth, and Width must not exceed it");
   end
 
-  logic [63:Grain]      held_q;      // the cut that took this word used at least its first grain
-  logic [TakeWidth-1:0] at_d, at_q;  // the last grain used of held_q; all ones if it is used up
-  logic [127:Grain]     shifted;
+  logic [WordWidth-1:Grain]   held_q;      // the cut that took this word used its first grain
+  logic [TakeWidth-1:0]       at_d, at_q;  // the last grain used of held_q; all ones if all are
+  logic [2*WordWidth-1:Grain] shifted;
 
   assign at_d   = at_q + take_i;
   assign fire_o = step_i && (in_valid_i || !needs_word_o);
@@ -49,9 +50,9 @@ module rs_bit_reader #(
     if (fire_o) begin
       at_q         <= at_d;
       // That is: at_d + take_i overflows.
-      needs_word_o <= at_d > ~take_i || (Width == 64 && take_i == '0);
+      needs_word_o <= at_d > ~take_i || (Width == WordWidth && take_i == '0);
     end
-    if ((fire_o && needs_word_o) || rst_i) held_q <= in_data_i[63:Grain];
+    if ((fire_o && needs_word_o) || rst_i) held_q <= in_data_i[WordWidth-1:Grain];
     if (rst_i) begin
       at_q         <= '1;
       needs_word_o <= 1'b1;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Joins runs of bits into 64-bit words, least significant first.
+// Joins runs of bits into words, least significant first.
 //
 // Lengths count grains of Grain bits. A run is rotated to where the word is filled up to, so the
 // part that does not fit comes round to the bottom, which is its place in the next word. Nothing is
@@ -10,9 +10,10 @@
 // Throughput: 1 run a cycle. It never stalls.
 // Wipe:       3 cycles of rst_i, during which every register follows in_data_i.
 module rs_bit_writer #(
-  parameter  int unsigned Width  = 48,  // bits of the longest run
-  parameter  int unsigned Grain  = 4,
-  localparam int unsigned Grains = 64 / Grain
+  parameter  int unsigned Width     = 48,  // bits of the longest run
+  parameter  int unsigned Grain     = 4,
+  parameter  int unsigned WordWidth = 64,
+  localparam int unsigned Grains    = WordWidth / Grain
 ) (
   input  logic                    clk_i,
   input  logic                    rst_i,
@@ -20,10 +21,10 @@ module rs_bit_writer #(
   input  logic [$clog2(Grains):0] in_length_i,  // in grains
   input  logic [Width-1:0]        in_data_i,
   output logic                    out_valid_o,
-  output logic [63:0]             out_data_o
+  output logic [WordWidth-1:0]    out_data_o
 );
-  if (64 % Grain != 0 || Width > 64) begin : gen_check
-    $fatal(1, "rs_bit_writer: Grain must divide 64 and Width must be at most 64");
+  if (WordWidth % Grain != 0 || Width > WordWidth) begin : gen_check
+    $fatal(1, "rs_bit_writer: Grain must divide WordWidth, and Width must not exceed it");
   end
 
   // ---- Cycle 1: rotate.
@@ -37,9 +38,11 @@ module rs_bit_writer #(
   assign reach = {1'b0, at_q} + in_length_i;
 
   always_comb begin
-    rotated_d = 64'(in_data_i);
+    rotated_d = WordWidth'(in_data_i);
     for (int s = 0; s < $clog2(Grains); s++) begin
-      if (at_q[s]) rotated_d = (rotated_d << (Grain << s)) | (rotated_d >> (64 - (Grain << s)));
+      if (at_q[s]) begin
+        rotated_d = (rotated_d << (Grain << s)) | (rotated_d >> (WordWidth - (Grain << s)));
+      end
     end
   end
 

@@ -8,10 +8,11 @@
 // Ranges:     bits_i is one of Widths, and changes only between words.
 // Wipe:       3 cycles.
 module rs_field_reader #(
-  parameter int unsigned Lanes  = 4,
-  parameter int unsigned Width  = 12,          // bits of a lane
-  parameter logic [31:0] Widths = 1 << Width,  // bit d: fields of d bits are built
-  parameter bit          AtTop  = 1'b0
+  parameter int unsigned Lanes     = 4,
+  parameter int unsigned Width     = 12,          // bits of a lane
+  parameter logic [31:0] Widths    = 1 << Width,  // bit d: fields of d bits are built
+  parameter bit          AtTop     = 1'b0,
+  parameter int unsigned WordWidth = 64           // at least Lanes * Width
 ) (
   input  logic                        clk_i,
   input  logic                        rst_i,
@@ -20,7 +21,7 @@ module rs_field_reader #(
   output logic                        cut_o,   // and is cut in this cycle
   input  logic                        in_valid_i,
   output logic                        in_ready_o,
-  input  logic [63:0]                 in_data_i,
+  input  logic [WordWidth-1:0]        in_data_i,
   output logic [Lanes-1:0][Width-1:0] fields_o
 );
   logic [Lanes-1:0][Width-1:0] fields;
@@ -31,11 +32,11 @@ module rs_field_reader #(
   assign in_ready_o = step_i && needs_word;
 
   // A beat is bits_i grains of Lanes bits.
-  rs_bit_reader #(.Width(Lanes * Width), .Grain(Lanes)) u_reader (
+  rs_bit_reader #(.Width(Lanes * Width), .Grain(Lanes), .WordWidth(WordWidth)) u_reader (
     .clk_i,
     .rst_i,
     .step_i,
-    .take_i      ($clog2(64 / Lanes)'(bits_i)),
+    .take_i      ($clog2(WordWidth / Lanes)'(bits_i)),
     .fire_o      (cut_o),
     .needs_word_o(needs_word),
     .in_valid_i,

@@ -8,10 +8,11 @@
 // Ranges:     bits_i is one of Widths.
 // Wipe:       4 cycles.
 module rs_field_writer #(
-  parameter int unsigned Lanes  = 4,
-  parameter int unsigned Width  = 12,          // bits of a lane
-  parameter logic [31:0] Widths = 1 << Width,  // bit d: fields of d bits are built
-  parameter bit          AtTop  = 1'b0
+  parameter int unsigned Lanes     = 4,
+  parameter int unsigned Width     = 12,          // bits of a lane
+  parameter logic [31:0] Widths    = 1 << Width,  // bit d: fields of d bits are built
+  parameter bit          AtTop     = 1'b0,
+  parameter int unsigned WordWidth = 64           // at least Lanes * Width
 ) (
   input  logic                        clk_i,
   input  logic                        rst_i,
@@ -19,9 +20,9 @@ module rs_field_writer #(
   input  logic [4:0]                  bits_i,  // of each field
   input  logic [Lanes-1:0][Width-1:0] fields_i,
   output logic                        out_valid_o,
-  output logic [63:0]                 out_data_o
+  output logic [WordWidth-1:0]        out_data_o
 );
-  localparam int unsigned LengthWidth = $clog2(64 / Lanes) + 1;  // up to a word of grains
+  localparam int unsigned LengthWidth = $clog2(WordWidth / Lanes) + 1;  // up to a word of grains
 
   logic [Lanes*Width-1:0] run, run_q;  // the fields, side by side
   logic [LengthWidth-1:0] length_q;    // of the run, in grains of Lanes bits
@@ -45,7 +46,7 @@ module rs_field_writer #(
     if (rst_i) valid_q <= 1'b0;
   end
 
-  rs_bit_writer #(.Width(Lanes * Width), .Grain(Lanes)) u_writer (
+  rs_bit_writer #(.Width(Lanes * Width), .Grain(Lanes), .WordWidth(WordWidth)) u_writer (
     .clk_i,
     .rst_i,
     .in_valid_i (valid_q),

@@ -8,11 +8,14 @@
 // and its own job, which changes together with job_i. It answers exactly LaneLatency cycles later,
 // or not at all for a beat that it keeps.
 //
-// Latency:    LaneLatency + 5 cycles from the beat that completes a word.
-// Throughput: 1 beat of Lanes values a cycle, whatever the data, and no gap between jobs.
+// If Lanes fields can be longer than a word, they are joined into pairs of words.
+//
+// Latency:    LaneLatency + 5 cycles from the beat that completes a word, or a pair.
+// Throughput: 1 beat of Lanes values or 1 word a cycle, whichever is less, whatever the data, and
+//             no gap between jobs.
 //             x_ready_o depends combinationally on y_valid_i, and y_ready_o on x_valid_i, unless
 //             BufferY is set: then y_ready_o is a register, and y may run two beats ahead.
-// Ranges:     a job has 2 to MaxBeats beats and gives a whole number of words.
+// Ranges:     a job has 2 to MaxBeats beats and gives a whole number of words, or of pairs.
 // Wipe:       2 cycles for the buffer of y; 21 once lane_data_i has settled.
 module rs_packer
   import rs_job_pkg::*;
@@ -55,6 +58,9 @@ module rs_packer
   localparam int unsigned PushLatency = LaneLatency + 3;
   localparam int unsigned Latency     = PushLatency + 2;
 
+  localparam int unsigned Words     = Lanes * Width > $bits(word_t) ? 2 : 1;  // joined together
+  localparam int unsigned WordWidth = Words * $bits(word_t);
+
   logic [Lanes-1:0][Width-1:0] y;
   logic                        y_valid, y_ready;
   logic                        room;         // the queue can take all that is in flight, and more
@@ -65,8 +71,8 @@ module rs_packer
   logic                        in_job_q;     // so a part of a word may wait in rs_field_writer
   logic [4:0]                  bits;         // of the fields on lane_data_i
   logic                        mirror;       // of the job that `word` belongs to
-  word_t                       word;
-  logic                        word_valid;
+  word_t [Words-1:0]           word, ordered, head;
+  logic                        word_valid, head_valid, head_ready;
 
   if (BufferY) begin : gen_buffer
     rs_skid #(.Width(Lanes * Width)) u_y (
@@ -122,7 +128,13 @@ module rs_packer
     .out_o  (bits)
   );
 
-  rs_field_writer #(.Lanes(Lanes), .Width(Width), .Widths(Widths), .AtTop(AtTop)) u_fields (
+  rs_field_writer #(
+    .Lanes    (Lanes),
+    .Width    (Width),
+    .Widths   (Widths),
+    .AtTop    (AtTop),
+    .WordWidth(WordWidth)
+  ) u_fields (
     .clk_i,
     .rst_i,
     .in_valid_i (lane_valid_i),
@@ -139,13 +151,28 @@ module rs_packer
     .out_o  (mirror)
   );
 
-  rs_fifo #(.Width($bits(word_t)), .Depth(16), .Slack(PushLatency)) u_fifo (
+  for (genvar w = 0; w < Words; w++) begin : gen_word
+    assign ordered[w] = mirror ? mirror_bytes(word[w]) : word[w];
+  end
+
+  rs_fifo #(.Width(WordWidth), .Depth(16), .Slack(PushLatency)) u_fifo (
     .clk_i,
     .rst_i,
     .wipe_i,
     .room_o     (room),
     .push_i     (word_valid),
-    .push_data_i(mirror ? mirror_bytes(word) : word),
+    .push_data_i(ordered),
+    .out_valid_o(head_valid),
+    .out_ready_i(head_ready),
+    .out_data_o (head)
+  );
+
+  rs_resize #(.InWidth(WordWidth), .OutWidth($bits(word_t))) u_words (
+    .clk_i,
+    .rst_i,
+    .in_valid_i(head_valid),
+    .in_ready_o(head_ready),
+    .in_data_i (head),
     .out_valid_o,
     .out_ready_i,
     .out_data_o

@@ -8,9 +8,13 @@
 // LaneLatency cycles after lane_valid_o, or not at all for a beat that it keeps. If it has a bad_o,
 // that has settled one cycle after the answer is due.
 //
-// Latency:    LaneLatency + 2 cycles.
-// Throughput: 1 beat of Lanes fields a cycle, whatever the data, and no gap between jobs.
-// Ranges:     a job has 2 to MaxBeats beats and takes a whole number of words.
+// If Lanes fields can be longer than a word, they are cut from pairs of words. Each input then takes
+// the first word of a pair as soon as it is offered, even before the job that it belongs to.
+//
+// Latency:    LaneLatency + 2 cycles from the word, or the pair, that completes a beat.
+// Throughput: 1 beat of Lanes fields or 1 word a cycle, whichever is less, whatever the data, and
+//             no gap between jobs.
+// Ranges:     a job has 2 to MaxBeats beats and takes a whole number of words, or of pairs.
 // Wipe:       3 cycles until lane_data_o is zero; 17 once lane_data_i has settled.
 module rs_unpacker
   import rs_job_pkg::*;
@@ -56,12 +60,16 @@ module rs_unpacker
     $fatal(1, "rs_unpacker: LaneLatency must be at least 2, got %0d", LaneLatency);
   end
 
+  localparam int unsigned Words     = Lanes * FieldWidth > $bits(word_t) ? 2 : 1;  // cut together
+  localparam int unsigned WordWidth = Words * $bits(word_t);
+
   typedef struct packed {
     logic                        addend;
     logic [Lanes-1:0][Width-1:0] values;
   } entry_t;
 
-  word_t                word;
+  word_t [Words-1:0]    stored, generated, word;
+  logic                 stored_valid, generated_valid;
   logic                 word_ready;
   logic                 room;         // the queue can take this beat and all that are in flight
   logic                 cut;          // a beat starts in this cycle
@@ -69,18 +77,46 @@ module rs_unpacker
   entry_t               answer, head;
   logic                 head_valid;
 
-  assign word = job_i.direct ? direct_data_i : job_i.mirror ? mirror_bytes(in_data_i) : in_data_i;
+  rs_resize #(.InWidth($bits(word_t)), .OutWidth(WordWidth)) u_stored (
+    .clk_i,
+    .rst_i,
+    .in_valid_i,
+    .in_ready_o,
+    .in_data_i,
+    .out_valid_o(stored_valid),
+    .out_ready_i(word_ready && !job_i.direct),
+    .out_data_o (stored)
+  );
 
-  assign in_ready_o     = word_ready && !job_i.direct;
-  assign direct_ready_o = word_ready && job_i.direct;
+  rs_resize #(.InWidth($bits(word_t)), .OutWidth(WordWidth)) u_generated (
+    .clk_i,
+    .rst_i,
+    .in_valid_i (direct_valid_i),
+    .in_ready_o (direct_ready_o),
+    .in_data_i  (direct_data_i),
+    .out_valid_o(generated_valid),
+    .out_ready_i(word_ready && job_i.direct),
+    .out_data_o (generated)
+  );
 
-  rs_field_reader #(.Lanes(Lanes), .Width(FieldWidth), .Widths(Widths), .AtTop(AtTop)) u_fields (
+  for (genvar w = 0; w < Words; w++) begin : gen_word
+    assign word[w] = job_i.direct ? generated[w] :
+                     job_i.mirror ? mirror_bytes(stored[w]) : stored[w];
+  end
+
+  rs_field_reader #(
+    .Lanes    (Lanes),
+    .Width    (FieldWidth),
+    .Widths   (Widths),
+    .AtTop    (AtTop),
+    .WordWidth(WordWidth)
+  ) u_fields (
     .clk_i,
     .rst_i,
     .step_i    (job_i.valid && room),
     .bits_i    (job_i.bits),
     .cut_o     (cut),
-    .in_valid_i(job_i.direct ? direct_valid_i : in_valid_i),
+    .in_valid_i(job_i.direct ? generated_valid : stored_valid),
     .in_ready_o(word_ready),
     .in_data_i (word),
     .fields_o  (lane_data_o)

@@ -124,13 +124,13 @@ def random_bits(count):
     return [random.getrandbits(1) for _ in range(count)]
 
 
-@pytest.fixture(params=[4, 2])
+@pytest.fixture(params=[4, 2, 8])
 def unpack_kem(request):
     return Lane("rs_unpack_kem", 4, request.param)
 
 
 def test_kem_decompresses_every_value_of_every_width(unpack_kem):
-    cases = [(y, d) for d in range(1, 12) for y in filled(range(2**d), 4)]
+    cases = [(y, d) for d in range(1, 12) for y in filled(range(2**d), 8)]
     got = unpack_kem(({"kind": DECOMPRESS}, [y << 12 - d for y, d in cases]))
     assert got == [nearest(y * KEM_Q, 2**d) for y, d in cases]
 
@@ -235,9 +235,9 @@ def test_matrix_samples_every_pair_of_binomial_halves():
     assert got == [*range(4), *((a.bit_count() - b.bit_count()) % 2**16 for a, b in pairs)]
 
 
-@pytest.mark.parametrize("count", [4, 2])
+@pytest.mark.parametrize("count", [4, 2, 8])
 def test_kem_compresses_every_residue_to_every_width(count):
-    x = filled(range(KEM_Q), 4)
+    x = filled(range(KEM_Q), 8)
     got = Lane("rs_pack_kem", 6, count)(*(({"bits": d}, x) for d in range(1, 13)))
     for d in range(1, 12):
         fields = [value >> 12 - d for value in got[(d - 1) * len(x) : d * len(x)]]

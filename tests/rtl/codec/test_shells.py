@@ -152,6 +152,68 @@ def test_the_packer_joins_every_width(count, at_top, buffer_y, latency, stalls):
     assert any(stalls) or bench.ran_without_a_gap()
 
 
+def wide_jobs(random, count, width, *flags):
+    """Return a polynomial's job of each width."""
+    return [
+        {flag: random.getrandbits(1) for flag in flags}
+        | {"valid": 1, "bits": bits, "beats": 256 // count}
+        for bits in random.sample(range(1, width + 1), width)
+    ]
+
+
+def least_cycles(jobs):
+    """A beat a cycle or a word a cycle, whichever is slower."""
+    return sum(max(job["beats"], 4 * job["bits"]) for job in jobs)
+
+
+each_wide_beat = pytest.mark.parametrize(("count", "width"), [(4, 20), (8, 12)])
+
+
+@each_stall
+@each_wide_beat
+def test_the_unpacker_cuts_beats_longer_than_a_word(count, width, stalls):
+    random, widths = Random(0), f"32'h{2 ** (width + 1) - 2:x}"
+    unit = Unit("rs_unpacker", Lanes=count, FieldWidth=width, Width=width, Widths=widths)
+    jobs = wide_jobs(random, count, width, "direct", "mirror")
+    sources, expected = {"in": [], "direct": []}, []
+    for job in jobs:
+        fields = [random.getrandbits(job["bits"]) for _ in range(256)]
+        words = to_words(fields, job["bits"], job["mirror"] and not job["direct"])
+        sources["direct" if job["direct"] else "in"] += words
+        expected += lanes(fields, count, width)
+    bench = Bench(unit, UNPACK_JOB, jobs, sources, ["out"], stalls)
+    while len(bench.got["out"]) < len(expected):
+        bench.drive()
+        if bench.cycle >= 2 and bench.started[-2]:
+            bench.answers[bench.cycle + 2] = unit["lane_data_o"]
+        bench.tick()
+    assert bench.got["out"] == expected
+    assert any(stalls) or bench.cycle <= least_cycles(jobs) + 10
+
+
+@each_stall
+@each_wide_beat
+def test_the_packer_joins_beats_longer_than_a_word(count, width, stalls):
+    random, widths = Random(0), f"32'h{2 ** (width + 1) - 2:x}"
+    unit = Unit("rs_packer", Lanes=count, Width=width, Widths=widths)
+    jobs = [job | {"use_x": 1} for job in wide_jobs(random, count, width, "mirror")]
+    source, expected = [], []
+    for job in jobs:
+        fields = [random.getrandbits(job["bits"]) for _ in range(256)]
+        source += lanes(fields, count, width)
+        expected += to_words(fields, job["bits"], job["mirror"])
+    bench = Bench(unit, PACK_JOB, jobs, {"x": source}, ["out"], stalls)
+    while len(bench.got["out"]) < len(expected):
+        assert not (unit["idle_o"] and unit["out_valid_o"])
+        bench.drive()
+        if unit["lane_valid_o"]:
+            bench.answers[bench.cycle + 6] = unit["lane_x_o"]
+        bench.tick()
+    assert bench.got["out"] == expected
+    assert unit["idle_o"]
+    assert any(stalls) or bench.cycle <= least_cycles(jobs) + 20
+
+
 @pytest.mark.parametrize("shell", [unpacker, packer])
 def test_an_answer_out_of_turn_stops_the_simulation(shell):
     unit = shell()
