@@ -14,8 +14,8 @@
 // Latency:    10 to 13 cycles, and 1 idle cycle between jobs.
 // Throughput: Rate coefficients a cycle.
 // Ranges:     every value is in [0, Q), with no scale factor.
-// Wipe:       Vectors * N / Wide + max(N / Rate, 32) + Latency + 3 cycles, with Latency as derived
-//             below and at most 11: the vector, the pipeline, and then the sums and the FIFO.
+// Wipe:       the vector's; and max(N / Rate, 34) + Latency + 3 cycles, with Latency as derived
+//             below and at most 12, for the pipeline and then the sums and the FIFO.
 module rs_mac
   import rs_job_pkg::*;
 #(
@@ -25,6 +25,7 @@ module rs_mac
   parameter  int unsigned               Rate    = 4,   // half, once or twice Lanes
   parameter  int unsigned               Vectors = 4,   // polynomials stored; a power of two
   parameter  bit                        Paired  = 1'b1,
+  parameter  bit                        Sweeps  = 1'b0,  // as rs_mac_vector
   localparam int unsigned               Width   = $clog2(Q),
   parameter  logic [N/2-1:0][Width-1:0] Gammas  = '0,  // pair i is modulo X^2 - Gammas[i]
   localparam int unsigned               Wide    = Rate > Lanes ? Rate : Lanes
@@ -94,6 +95,7 @@ module rs_mac
     .Vectors(Vectors),
     .Paired (Paired),
     .UseDsp (Cycles == 1),
+    .Sweeps (Sweeps),
     .Gammas (Gammas)
   ) u_vector (
     .clk_i, .rst_i, .wipe_i,

@@ -10,7 +10,7 @@
 //
 // Latency: read_data_o follows read_addr_i by 1 cycle.
 // Ranges:  every value is in [0, Q).
-// Wipe:    Vectors * N / (Lanes * Spread) + 1 cycles.
+// Wipe:    Vectors * N / (Lanes * Spread) + 1 cycles. If it Sweeps, only the first 32 need wipe_i.
 module rs_mac_vector #(
   parameter  int unsigned               Q         = 3329,
   parameter  int unsigned               N         = 256,
@@ -19,6 +19,7 @@ module rs_mac_vector #(
   parameter  int unsigned               Vectors   = 4,     // polynomials in the ring
   parameter  bit                        Paired    = 1'b1,
   parameter  bit                        UseDsp    = 1'b1,  // for the product with gamma
+  parameter  bit                        Sweeps    = 1'b0,  // it has an rs_sweeper
   localparam int unsigned               Width     = $clog2(Q),
   parameter  logic [N/2-1:0][Width-1:0] Gammas    = '0,    // pair i is modulo X^2 - Gammas[i]
   localparam int unsigned               Pairs     = Lanes / 2,
@@ -102,12 +103,38 @@ module rs_mac_vector #(
 
   rs_delay #(.Cycles(1 + Latency)) u_write (.clk_i, .clear_i(rst_i), .in_i(push_i), .out_o(write));
 
+  logic                 sweep, meets;
+  logic [AddrWidth-1:0] write_addr;
+
+  if (Sweeps && 2 ** AddrWidth > 32) begin : gen_sweeper
+    rs_sweeper #(.Depth(2 ** AddrWidth)) u_sweeper (
+      .clk_i, .wipe_i,
+      .top_i  ('1),
+      .write_i(write),
+      .head_i (written_o[AddrWidth-1:0]),
+      .sweep_o(sweep),
+      .meets_o(meets),
+      .addr_o (write_addr)
+    );
+  end else begin : gen_no_sweeper
+    assign sweep      = 1'b0;
+    assign meets      = 1'b0;
+    assign write_addr = written_o[AddrWidth-1:0];
+  end
+
   for (genvar h = 0; h < Spread; h++) begin : gen_half
+    logic takes, clears;
+
+    // The sweeper counts a row as overwritten by its first write, so that goes to both halves. And
+    // it must spare the first half of a row that waits for its second.
+    assign takes  = write && (high_q == 1'(h) || (Sweeps && h == 1));
+    assign clears = sweep && !(h == 0 && high_q && meets);
+
     rs_ram #(.Width(Pairs * PairWidth), .Depth(2 ** AddrWidth)) u_ram (
       .clk_i, .read_addr_i,
-      .write_i     ((write && high_q == 1'(h)) || wipe_i),
-      .write_addr_i(written_o[AddrWidth-1:0]),
-      .write_data_i(entry),
+      .write_i     (takes || clears || wipe_i),
+      .write_addr_i(write_addr),
+      .write_data_i(sweep ? '0 : entry),
       .read_i      (1'b1),
       .read_data_o (read_data_o[h*Pairs+:Pairs])
     );

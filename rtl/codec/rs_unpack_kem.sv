@@ -7,7 +7,7 @@
 // Latency:    4 cycles; in_data_i follows in_valid_i and job_i by 2. A message gives no output.
 // Throughput: Lanes fields a cycle, whatever the data.
 // Ranges:     outputs are in [0, Q). A message, and a job that adds it, have N / Lanes beats.
-// Wipe:       N / Lanes + 2 cycles.
+// Wipe:       34 cycles for the message, and 4 for the rest.
 module rs_unpack_kem
   import rs_job_pkg::*;
 #(
@@ -26,7 +26,8 @@ module rs_unpack_kem
   output logic [Lanes-1:0][Width-1:0] out_data_o,
   output logic                        bad_o  // a checked field was Q or more; stays set
 );
-  localparam int unsigned Beats = N / Lanes;
+  localparam int unsigned Beats      = N / Lanes;
+  localparam int unsigned WipeStride = 32;  // the wipe shifts zeros into each so many message bits
 
   // Entry {m, s} is Decompress_1(m) + s mod Q, for a sample s of three bits in two's complement.
   function automatic logic [15:0][Width-1:0] noise_residues();
@@ -104,7 +105,10 @@ module rs_unpack_kem
     );
 
     always_ff @(posedge clk_i) begin
-      if (shift_q2) message_q <= {message_q[Beats-2:0], field[Width-1]};
+      if (shift_q2) begin
+        message_q <= {message_q[Beats-2:0], field[Width-1]};
+        for (int b = 0; b < Beats; b += WipeStride) if (wipe_i) message_q[b] <= 1'b0;
+      end
       message_bit_q3 <= job_q2.add_message && message_q[Beats-1];
       field_q3       <= field;
       over_q3[l]     <= field >= Width'(Q);

@@ -49,6 +49,13 @@ package rs_job_pkg;
     logic reads_slot;  // or come from there
   } phase_t;
 
+  // Which half of the word store serves what, in a core whose commands overlap.
+  typedef struct packed {
+    logic       filling;  // takes the host's fields
+    logic       running;  // belongs to the command that runs
+    logic [1:0] swept;    // a bit for each: it is being overwritten
+  } halves_t;
+
   // From rs_core to the datapath, whose rst_i is high between programs as well as between commands.
   typedef struct packed {
     logic        hold;           // high between commands only
@@ -57,6 +64,7 @@ package rs_job_pkg;
     level_t      level;
     slot_t       slot;
     logic [7:0]  empty;          // the key slots that a wipe overwrites
+    halves_t     halves;
     logic [15:0] counter;        // of the retry loop: ML-DSA's kappa
     logic        digest_given;   // the host sends the message's digest, and not the message
   } control_t;

@@ -12,16 +12,22 @@
 //
 // An error skips to step 4 at once, while the receiver drains the rest of the command.
 //
+// With a Flush, commands overlap. rs_turn takes each one over from the receiver, which goes on to
+// the next; rs_halves gives that one the other half of the word store; and step 4 holds the
+// datapath only for the Flush, after which the deep memories are swept beside the next command.
+//
 // Latency:    2 cycles from the host to word_o; at least 2 from payload_i to the host.
-// Throughput: 1 word a cycle each way, and one command at a time.
+// Throughput: 1 word a cycle each way. One command runs at a time.
 // Wipe:       1 cycle once hold_o is high and payload_i is zero. A word on offer to the host stays
 //             until it is taken.
 module rs_port
+  import rs_job_pkg::halves_t;
   import rs_protocol_pkg::*;
 #(
   parameter logic [3:0]       MessageForms           = 4'h0,  // bit n: form n is supported
   parameter logic [2:0][63:0] Identity               = '0,    // the payload of `identify`
   parameter int unsigned      Slots                  = 0,     // key slots
+  parameter int unsigned      Flush                  = 0,     // cycles; 0 for no overlap
   parameter int unsigned      CommandCount           = 1,
   parameter command_t         Commands[CommandCount] = '{default: '0}  // all that the core can run
 ) (
@@ -48,6 +54,7 @@ module rs_port
   output logic [1:0]  level_o,          // which of the core's parameter sets it uses
   output logic [2:0]  slot_o,           // and which key slot
   output logic [7:0]  empty_o,          // the slots that hold no key, which a wipe overwrites
+  output halves_t     halves_o,         // of the word store; zero without a Flush
   output logic [63:0] word_o,
   output logic        field_valid_o,    // word_o belongs to a field; it cannot be stalled
   output logic        received_o,       // every field has come
@@ -69,46 +76,69 @@ module rs_port
     end
   endfunction
 
-  // The command in hand.
-  command_t    command;
-  logic [7:0]  operation;
-  logic [15:0] tag;
-  logic        erase;
+  localparam bit Overlaps = Flush != 0;
 
-  // Its progress, in order.
-  logic pending;   // its first word has come
-  logic start;     // its header names a program
-  logic ended;     // its last word has come
+  // The command that the receiver has, and the one being served. Without overlap they are one.
+  request_t incoming, served;
+  logic     receiving, serving;  // its first word has come
+  logic     named, start;        // for one cycle: it has a program
+  logic     forget;              // the receiver is done with it
+  logic     erase;
+
+  // The progress of the command being served.
   logic finished;  // the last word of a good response is on offer
+  logic stop;      // or it has failed
   logic sent;      // the response has left
-  logic wiping;
+  logic alone;     // nothing of an earlier command is left
 
-  // Its outcome.
-  status_e status, fault_status, slot_status;
-  logic    failed, failed_q;
-  logic    granted_q;
+  // The wipe.
+  logic wiping;      // the datapath is held for it
+  logic wiping_all;  // and its cause is reset or zeroize
+  logic sweeping;    // any part of it is under way
+  logic open;        // the receiver may begin a command
 
-  logic zeroize_q;
-  logic unused;
+  status_e  fault_status, slot_status;
+  message_t message;
+  logic     field_valid;
+  logic     listening;  // the datapath runs the receiver's command, and so takes its message
+  logic     failed_q, granted_q, zeroize_q;
+  logic     unused;
 
-  assign program_o = command.first_program;
-  assign level_o   = command.level;
-  assign erase     = Slots > 0 && operation == OpErase;
-  assign unused    = ^command;  // some of it is for the receiver alone
+  assign program_o  = served.command.first_program;
+  assign level_o    = served.command.level;
+  assign slot_o     = served.slot;
+  assign received_o = served.received;
+  assign erase      = Slots > 0 && served.operation == OpErase;
+  assign stop       = finished || (served.failed && alone && !failed_q);
+  assign unused     = ^{served.command, wiping_all};  // the receiver alone reads some of a command
+
+  // The fields of a command that has failed must not follow the sweep of its half.
+  assign field_valid_o = field_valid && !(Overlaps && incoming.failed);
+
+  assign incoming.form          = message.form;
+  assign incoming.context_bytes = message.context_bytes;
+
+  assign message_o = '{
+    valid:         message.valid && listening,
+    ends:          message.ends && listening,
+    bytes:         message.bytes,
+    form:          served.form,
+    context_bytes: served.context_bytes
+  };
 
   always_comb begin
     if (exhausted_i) fault_status = StatusAttemptCap;
-    else if (command.operation == OpVerify) fault_status = StatusInvalidSignature;
+    else if (served.command.operation == OpVerify) fault_status = StatusInvalidSignature;
     else fault_status = StatusInvalidKey;
   end
 
   always_ff @(posedge clk_i) begin
     zeroize_q <= zeroize_i;
-    failed_q  <= failed;
+    failed_q  <= served.failed && alone;
     // Success needs this evidence as well as the absence of a fault. One flipped bit could fake a
     // payload word or hide a fault, but cannot also show that the comparison ran and passed.
-    granted_q <= sent_i && (passed_i || !command.checks);
-    busy_o    <= rst_i || zeroize_q || wiping || pending || (s_valid_i && s_ready_o);
+    granted_q <= sent_i && (passed_i || !served.command.checks);
+    busy_o    <= rst_i || zeroize_q || sweeping || receiving || serving || (s_valid_i && s_ready_o);
   end
 
   rs_receiver #(
@@ -118,36 +148,97 @@ module rs_port
     .Commands    (Commands)
   ) u_receiver (
     .clk_i, .rst_i,
-    .s_valid_i, .s_ready_o, .s_data_i, .s_keep_i, .s_last_i,
-    .slot_o, .word_o, .field_valid_o, .received_o, .message_o, .stall_i, .fault_i,
+    .s_valid_i, .s_ready_o, .s_data_i, .s_keep_i, .s_last_i, .word_o, .stall_i,
+    .open_i        (open && !zeroize_q),
+    .listening_i   (listening),
+    .zeroized_i    (Overlaps ? wiping_all : wiping),
+    .fault_i       (!Overlaps && fault_i),
     .fault_status_i(fault_status),
     .slot_status_i (slot_status),
-    .open_i        (!wiping && !zeroize_q),
-    .wiping_i      (wiping),
-    .sent_i        (sent),
-    .pending_o     (pending),
-    .start_o       (start),
-    .command_o     (command),
-    .ended_o       (ended),
-    .failed_o      (failed),
-    .status_o      (status),
-    .operation_o   (operation),
-    .tag_o         (tag)
+    .forget_i      (forget),
+    .pending_o     (receiving),
+    .start_o       (named),
+    .field_valid_o (field_valid),
+    .message_o     (message),
+    .command_o     (incoming.command),
+    .slot_o        (incoming.slot),
+    .received_o    (incoming.received),
+    .ended_o       (incoming.ended),
+    .failed_o      (incoming.failed),
+    .status_o      (incoming.status),
+    .operation_o   (incoming.operation),
+    .tag_o         (incoming.tag)
   );
+
+  // No command begins behind one that changes a slot. So the table is up to date when a header is
+  // checked against it, and the receiver still shows that command when it finishes.
+  logic changes_slot;
+
+  assign changes_slot = served.command.store || erase;
 
   // A response that finishes during a wipe was overtaken by zeroize, and must not fill its slot.
   rs_slot_table #(.Slots(Slots)) u_slots (
     .clk_i, .empty_o,
     .rst_i     (rst_i || zeroize_q),
-    .uses_i    (command.key_source == KeySlot),
-    .stores_i  (command.store),
+    .uses_i    (incoming.command.key_source == KeySlot),
+    .stores_i  (incoming.command.store),
     .erases_i  (erase),
-    .secret_i  (command.secret),
-    .level_i   (command.level),
-    .slot_i    (slot_o),
-    .finished_i(finished && !wiping),
+    .secret_i  (incoming.command.secret),
+    .level_i   (incoming.command.level),
+    .slot_i    (incoming.slot),
+    .finished_i(finished && changes_slot && !wiping),
     .status_o  (slot_status)
   );
+
+  if (Overlaps) begin : gen_overlap
+    logic following, clean;
+
+    assign listening = following && !hold_o;
+    assign open      = clean && !(served.ended && changes_slot);
+
+    rs_turn u_turn (
+      .clk_i, .rst_i, .fault_i,
+      .pending_i     (receiving),
+      .start_i       (named),
+      .request_i     (incoming),
+      .release_o     (forget),
+      .following_o   (following),
+      .wiping_i      (wiping),
+      .sweeping_i    (sweeping),
+      .zeroized_i    (wiping_all),
+      .fault_status_i(fault_status),
+      .sent_i        (sent),
+      .pending_o     (serving),
+      .start_o       (start),
+      .request_o     (served),
+      .alone_o       (alone)
+    );
+
+    rs_halves u_halves (
+      .clk_i, .rst_i, .halves_o,
+      .zeroize_i   (zeroize_q),
+      .release_i   (forget),
+      .holding_i   (served.ended),
+      .stop_i      (stop),
+      .cycles_i    (served.command.wipe_cycles),
+      .hold_i      (hold_o),
+      .wipe_i      (wipe_o),
+      .wiping_i    (wiping),
+      .wiping_all_i(wiping_all),
+      .sweeping_o  (sweeping),
+      .clean_o     (clean)
+    );
+  end else begin : gen_in_turn
+    assign served    = incoming;
+    assign serving   = receiving;
+    assign start     = named;
+    assign forget    = sent;
+    assign alone     = 1'b1;
+    assign listening = 1'b1;
+    assign sweeping  = wiping;
+    assign open      = !wiping;
+    assign halves_o  = '0;
+  end
 
   // The buffer keeps the host's ready out of the datapath. Its delay also lets fault_i catch up
   // with the first payload word.
@@ -171,26 +262,30 @@ module rs_port
     .payload_valid_i(payload_valid),
     .payload_ready_o(payload_ready),
     .payload_i      (payload),
-    .ended_i        (ended),
-    .failed_i       (failed),
+    .ended_i        (served.ended),
+    .failed_i       (served.failed),
+    .may_end_i      (alone),
     .granted_i      (granted_q),
     .erase_i        (erase),
-    .status_i       (status),
-    .operation_i    (operation),
-    .tag_i          (tag),
-    .payload_words_i(command.response_words),
+    .status_i       (served.status),
+    .operation_i    (served.operation),
+    .tag_i          (served.tag),
+    .payload_words_i(served.command.response_words),
     .finished_o     (finished),
     .sent_o         (sent)
   );
 
   // A command can fail before its header comes, if its packet opens with other words. It must not
-  // start then, for the one stop that its failure causes has passed.
+  // start then, for the one stop that its failure causes has passed. One that fills a slot holds
+  // the datapath for its whole wipe, since a slot's memory has no sweeper.
   rs_wiper #(.Longest(longest_wipe())) u_wiper (
     .clk_i, .rst_i, .hold_o, .wipe_o,
-    .zeroize_i(zeroize_q),
-    .start_i  (start && !failed),
-    .stop_i   (finished || (failed && !failed_q)),
-    .cycles_i (command.wipe_cycles),
-    .wiping_o (wiping)
+    .zeroize_i   (zeroize_q),
+    .start_i     (start && !served.failed),
+    .halt_i      (Overlaps && served.failed),
+    .stop_i      (stop),
+    .cycles_i    (Overlaps && !served.command.store ? 14'(Flush) : served.command.wipe_cycles),
+    .wiping_o    (wiping),
+    .wiping_all_o(wiping_all)
   );
 endmodule

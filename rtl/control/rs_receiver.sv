@@ -4,7 +4,7 @@
 //
 // This is the only module that parses what the host sends (docs/protocol.md). Whatever is wrong
 // with a command, it is drained to its last tlast and gets exactly one response. status_o holds the
-// first error until that response has left.
+// first error until forget_i.
 //
 // Two state machines share the work. state_q follows the packets, and looks at nothing but tlast
 // until one has ended:
@@ -13,7 +13,7 @@
 //   Open       inside a packet, or between two packets of a message. Words are accepted.
 //   LastWord   the word with tlast is in word_q, and is being checked.
 //   Closing    the packet is over. Back to Open if its header promised `more`.
-//   Answering  the command is over. No word is accepted until the response has left.
+//   Answering  the command is over. No word is accepted until forget_i.
 //
 // expect_q says what the next whole word means:
 //
@@ -45,13 +45,14 @@ module rs_receiver
   // From the rest of the port, and from the datapath.
   input  logic        open_i,          // a new command may begin
   input  logic        stall_i,         // the message's buffer is nearly full
-  input  logic        wiping_i,        // during a sound command, only zeroize causes this
+  input  logic        listening_i,     // the datapath is ready for this command's message
+  input  logic        zeroized_i,      // a wipe has overtaken the command
   input  logic        fault_i,         // one of the datapath's checks has failed
   input  status_e     fault_status_i,  // and this is the status for it
   input  status_e     slot_status_i,   // whether command_o may use slot_o
-  input  logic        sent_i,          // the response has left
+  input  logic        forget_i,        // the response has left, or rs_turn has taken over
   // The command.
-  output logic        pending_o,       // from its first word until sent_i
+  output logic        pending_o,       // from its first word until forget_i
   output logic        start_o,         // for one cycle: its header names one of Commands
   output command_t    command_o,       // that one; zero if there is none
   output logic [2:0]  slot_o,
@@ -89,6 +90,7 @@ module rs_receiver
 
   // ---- Packets.
   logic accept, closing, resume;
+  logic early;  // the message would come too soon
 
   assign accept    = s_valid_i && s_ready_o;
   assign pending_o = state_q[2];
@@ -102,10 +104,11 @@ module rs_receiver
       Idle, Open: if (accept) state_q <= s_last_i ? LastWord : Open;
       LastWord:   state_q <= Closing;
       Closing:    state_q <= resume ? Open : Answering;
-      Answering:  if (sent_i) state_q <= Idle;
+      Answering:  if (forget_i) state_q <= Idle;
       default:    state_q <= Closing;  // only a flipped bit leads here
     endcase
-    s_ready_o <= !stall_i && (accept ? !s_last_i : state_q == Open || (open_i && !pending_o));
+    s_ready_o <= !stall_i && !early &&
+                 (accept ? !s_last_i : state_q == Open || (open_i && !pending_o));
     if (rst_i) begin
       state_q   <= Idle;
       s_ready_o <= 1'b0;
@@ -217,6 +220,10 @@ module rs_receiver
   assign is_prefix       = whole_q && expect_q == Body && received_o && !complete;
   assign is_message      = (whole_q || partial_q) && expect_q == Body && complete && unbounded_q;
 
+  // Two more words than fields_left_q shows may be accepted, so this leaves at least one field out.
+  assign early = !listening_i && !failed_o && expect_q == Body && command_o.message &&
+                 fields_left_q < 4;
+
   always_ff @(posedge clk_i) begin
     start_o         <= is_header && built;
     word_o          <= word_q;
@@ -254,7 +261,7 @@ module rs_receiver
     end
     if (resume) expect_q <= Continuation;
 
-    if (rst_i || sent_i) begin
+    if (rst_i || forget_i) begin
       expect_q      <= Header;
       start_o       <= 1'b0;
       field_valid_o <= 1'b0;
@@ -263,12 +270,12 @@ module rs_receiver
       tag_o         <= '0;
     end
     // In a core that takes no messages these are constants, and synthesis drops them.
-    if (rst_i || sent_i || MessageForms == '0) begin
+    if (rst_i || forget_i || MessageForms == '0) begin
       unbounded_q   <= 1'b0;
       more_q        <= 1'b0;
       prefix_left_q <= '0;
     end
-    // These outlast the response, because the wipe that follows still reads command_o.
+    // These stay until the next header, for the slot table and the wipe that follows.
     if (rst_i) begin
       command_o     <= '0;
       slot_o        <= '0;
@@ -296,13 +303,13 @@ module rs_receiver
       else if (bad_continuation_q) status_o <= StatusBadContinuation;
       else if (closing && expect_q == Continuation) status_o <= StatusBadContinuation;
       else if (closing && !complete) status_o <= StatusTooShort;
-      else if (pending_o && wiping_i) status_o <= StatusZeroized;
+      else if (pending_o && zeroized_i) status_o <= StatusZeroized;
       // The datapath's checks wait for the end, so that an error of framing always outranks them.
       else if (ended_o && fault_i) status_o <= fault_status_i;
       else failed_o <= 1'b0;
     end
 
-    if (rst_i || sent_i) begin
+    if (rst_i || forget_i) begin
       header_status_q    <= StatusOk;
       bad_keep_q         <= 1'b0;
       too_long_q         <= 1'b0;
@@ -320,7 +327,7 @@ module rs_receiver
   always @(posedge clk_i) begin
     if (!rst_i && !unknown) begin
       ReadyOnlyForACommand_A: assert (!s_ready_o || state_q inside {Idle, Open});
-      AnswerComesLast_A: assert (!sent_i || state_q == Answering);
+      AnswerComesLast_A: assert (!forget_i || state_q == Answering);
     end
   end
 `endif

@@ -23,6 +23,7 @@ module rs_transmitter
   input  logic        rst_i,
   input  logic        ended_i,          // the whole command has come
   input  logic        failed_i,         // status_i is an error
+  input  logic        may_end_i,        // the response's last word may go out
   input  logic        fault_i,          // a check has failed; failed_i will follow
   input  logic        granted_i,        // the datapath has sent a word, and its comparison passed
   input  logic        erase_i,          // the command is `erase`, which has no payload
@@ -75,19 +76,20 @@ module rs_transmitter
   };
 
   // ---- What goes into the output register when it is free: at most one of three things.
-  logic free, sending;
+  logic free, sending, flowing;
   logic open;   // the status word
   logic next;   // a payload word
   logic abort;  // an empty word
 
   assign free    = !m_valid_o || m_ready_i;
   assign sending = state_q == Sending;
-  assign open    = state_q == Waiting && ended_i &&
+  assign flowing = sending && (may_end_i || !last_q);
+  assign open    = state_q == Waiting && ended_i && (may_end_i || !no_payload) &&
                    (failed_i || identify_q || erase_i || (payload_valid_i && !fault_i));
-  assign next    = sending && !failed_i && (identify_q || payload_valid_i);
+  assign next    = flowing && !failed_i && (identify_q || payload_valid_i);
   assign abort   = sending && failed_i;
 
-  assign payload_ready_o = free && sending;
+  assign payload_ready_o = free && flowing;
 
   always_ff @(posedge clk_i) begin
     identify_q <= operation_i == OpIdentify;

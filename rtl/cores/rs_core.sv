@@ -29,6 +29,7 @@ module rs_core
   level_t     level;
   slot_t      slot;
   logic [7:0] empty;          // the key slots that hold no key
+  halves_t    halves;
   word_t      word;
   logic       field_valid;    // `word` belongs to a field
   message_t   message;        // or to the message
@@ -37,6 +38,7 @@ module rs_core
 
   // The same, a cycle later, in step with `clear`
   logic       hold_q, wipe_q, field_valid_q, received_q;
+  halves_t    halves_q;
   word_t      word_q;
   message_t   message_q;
   logic       digest_given_q;
@@ -61,7 +63,7 @@ module rs_core
   assign activity = {m_axis_tvalid && m_axis_tready, working, s_axis_tvalid && s_axis_tready};
 
   rs_port #(
-    .MessageForms(MessageForms), .Identity(Identity), .Slots(KeySlots),
+    .MessageForms(MessageForms), .Identity(Identity), .Slots(KeySlots), .Flush(FlushCycles),
     .CommandCount($size(Commands)), .Commands(Commands)
   ) u_port (
     .clk_i          (aclk),
@@ -84,6 +86,7 @@ module rs_core
     .level_o        (level),
     .slot_o         (slot),
     .empty_o        (empty),
+    .halves_o       (halves),
     .field_valid_o  (field_valid),
     .received_o     (received),
     .word_o         (word),
@@ -121,6 +124,7 @@ module rs_core
     wipe_q         <= wipe;
     field_valid_q  <= field_valid;
     received_q     <= received;
+    halves_q       <= halves;
     word_q         <= word;
     message_q      <= message;
     digest_given_q <= MessageForms[FormExternalMu] && message_q.form == FormExternalMu;
@@ -133,6 +137,7 @@ module rs_core
     level:         Levels > 1 ? level : '0,
     slot:          slot,
     empty:         empty,
+    halves:        halves_q,
     counter:       kappa,
     digest_given:  digest_given_q
   };

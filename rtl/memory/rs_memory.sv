@@ -4,21 +4,24 @@
 //
 // Latency:    a word can leave a reader 7 cycles after it was written.
 // Throughput: 1 word a cycle in, and 1 out for each of the Copies.
-// Wipe:       a cycle for each word that is in use, from word 0. The outputs are zero after 22.
+// Wipe:       as rs_word_store. The outputs are zero after 22 cycles.
 module rs_memory
   import rs_job_pkg::*;
 #(
-  parameter int unsigned Depth    = 1024,
-  parameter int unsigned Writers  = 4,
-  parameter int unsigned Readers  = 3,
-  parameter int unsigned Copies   = 2,  // of the RAM, each with a read port
-  parameter int unsigned Programs = 1,
+  parameter int unsigned Depth     = 1024,
+  parameter int unsigned BankDepth = Depth,
+  parameter int unsigned Halves    = 1,
+  parameter int unsigned Writers   = 4,
+  parameter int unsigned Readers   = 3,
+  parameter int unsigned Copies    = 2,  // of the RAM, each with a read port
+  parameter int unsigned Programs  = 1,
   // For each program, the address at which each writer starts.
   parameter logic [Programs-1:0][Writers-1:0][15:0] Bases = '0
 ) (
   input  logic                    clk_i,
   input  logic                    rst_i,
   input  logic                    wipe_i,
+  input  halves_t                 halves_i,
   input  program_t                program_i,      // taken during rst_i
   input  logic      [Writers-1:0] write_valid_i,
   output logic      [Writers-1:0] write_ready_o,
@@ -51,10 +54,14 @@ module rs_memory
     .data_o(bases)
   );
 
-  rs_word_store #(.Depth(Depth), .Writers(Writers), .Readers(Readers), .Copies(Copies)) u_store (
+  rs_word_store #(
+    .Depth(Depth), .BankDepth(BankDepth), .Halves(Halves), .Writers(Writers), .Readers(Readers),
+    .Copies(Copies)
+  ) u_store (
     .clk_i,
     .rst_i,
     .wipe_i,
+    .halves_i,
     .bases_i       (bases),
     .write_valid_i,
     .write_ready_o,

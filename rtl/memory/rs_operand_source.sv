@@ -8,7 +8,7 @@
 // showing it after the wipe. So that polynomial must be public, which the compiler checks.
 //
 // Latency: as rs_operands.
-// Wipe:    Depth cycles; SlotDepth for the slots in empty_i.
+// Wipe:    as rs_operands, for the working memory and for the slots in empty_i.
 module rs_operand_source
   import rs_job_pkg::*;
 #(
@@ -17,6 +17,8 @@ module rs_operand_source
   parameter int unsigned Beats     = 64,    // of a polynomial, at the output
   parameter int unsigned Depth     = 256,   // of the working memory, in such beats
   parameter bit          Kept      = 1'b0,  // jobs recall from the working memory; else a FIFO
+  parameter bit          Sweeps    = 1'b0,  // the working memory does, as rs_operands says
+  parameter int unsigned BankDepth = 2**20, // of either memory, as rs_banked_ram
   parameter int unsigned Slots     = 0,
   parameter int unsigned SlotDepth = 64
 ) (
@@ -55,7 +57,8 @@ module rs_operand_source
   assign idle_o      = work.idle && resident.idle;
 
   rs_operands #(
-    .InWidth(InWidth), .OutWidth(OutWidth), .Beats(Beats), .Depth(Depth), .Kept(Kept)
+    .InWidth(InWidth), .OutWidth(OutWidth), .Beats(Beats), .Depth(Depth), .Kept(Kept),
+    .BankDepth(BankDepth), .Sweeps(Sweeps)
   ) u_work (
     .clk_i,
     .rst_i,
@@ -78,7 +81,7 @@ module rs_operand_source
   if (Slots > 0) begin : gen_slots
     rs_operands #(
       .InWidth(InWidth), .OutWidth(OutWidth), .Beats(Beats), .Depth(SlotDepth), .Kept(1'b1),
-      .Banks(Slots)
+      .BankDepth(BankDepth), .Banks(Slots)
     ) u_slots (
       .clk_i,
       .rst_i,

@@ -9,16 +9,19 @@
 //
 // Latency:    3 or 4 cycles.
 // Throughput: 1 beat a cycle each way. The store never stalls its input.
-// Wipe:       Depth + 2 cycles.
+// Wipe:       Depth + 2 cycles, or for the store BankDepth + 2 if that is less. A store that Sweeps
+//             needs only 32 of wipe_i; its rs_sweeper clears the other rows that were written.
 module rs_operands
   import rs_job_pkg::*;
 #(
-  parameter int unsigned InWidth  = 48,
-  parameter int unsigned OutWidth = 48,   // half, once or twice InWidth
-  parameter int unsigned Beats    = 64,   // of a polynomial, at the output
-  parameter int unsigned Depth    = 256,  // beats that it holds, in each bank
-  parameter bit          Kept     = 1'b0,
-  parameter int unsigned Banks    = 1
+  parameter int unsigned InWidth   = 48,
+  parameter int unsigned OutWidth  = 48,     // half, once or twice InWidth
+  parameter int unsigned Beats     = 64,     // of a polynomial, at the output
+  parameter int unsigned Depth     = 256,    // beats that it holds, in each bank
+  parameter int unsigned BankDepth = Depth,  // of the RAM within a bank, as rs_banked_ram
+  parameter bit          Kept      = 1'b0,
+  parameter bit          Sweeps    = 1'b0,
+  parameter int unsigned Banks     = 1
 ) (
   input  logic                clk_i,
   input  logic                rst_i,
@@ -112,12 +115,40 @@ module rs_operands
       .behind_o(written)
     );
 
+    logic                 sweep;
+    logic [AddrWidth-1:0] write_addr;
+
+    if (Sweeps && Depth > 32) begin : gen_sweeper
+      logic [AddrWidth-1:0] top_q;  // the last row that the command wrote
+      logic                 unused_meets;
+
+      // A wipe that reaches the last row, as the one after reset does, leaves nothing to sweep.
+      always_ff @(posedge clk_i) begin
+        if (entry_valid) top_q <= head_q[AddrWidth-1:0];
+        if (wipe_i && head_q == (AddrWidth + 1)'(Depth - 1)) top_q <= '0;
+      end
+
+      rs_sweeper #(.Depth(Depth)) u_sweeper (
+        .clk_i, .wipe_i,
+        .top_i  (top_q),
+        .write_i(entry_valid),
+        .head_i (head_q[AddrWidth-1:0]),
+        .sweep_o(sweep),
+        .meets_o(unused_meets),
+        .addr_o (write_addr)
+      );
+    end else begin : gen_no_sweeper
+      assign sweep      = 1'b0;
+      assign write_addr = head_q[AddrWidth-1:0];
+    end
+
     for (genvar b = 0; b < Banks; b++) begin : gen_bank
-      rs_ram #(.Width(OutWidth), .Depth(Depth)) u_ram (
+      rs_banked_ram #(.Width(OutWidth), .Depth(Depth), .BankDepth(BankDepth)) u_ram (
         .clk_i,
-        .write_i     (wipe_i ? wipe_banks_i[b] : entry_valid && bank_i == b),
-        .write_addr_i(head_q[AddrWidth-1:0]),
-        .write_data_i(entry),
+        .write_i     (wipe_i ? wipe_banks_i[b] : sweep || (entry_valid && bank_i == b)),
+        .all_i       (wipe_i),
+        .write_addr_i(write_addr),
+        .write_data_i(sweep ? '0 : entry),
         .read_i      (free),
         .read_addr_i (wanted[AddrWidth-1:0]),
         .read_data_o (rows[b])

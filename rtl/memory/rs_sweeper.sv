@@ -23,7 +23,7 @@ module rs_sweeper #(
   input  logic                 wipe_i,
   input  logic [AddrWidth-1:0] top_i,    // the last row that may hold anything; taken during wipe_i
   input  logic                 write_i,  // the owner writes in this cycle,
-  input  logic [AddrWidth-1:0] head_i,   // and this is its next row, which is 0 as wipe_i falls
+  input  logic [AddrWidth-1:0] head_i,   // and this is its next row
   output logic                 sweep_o,  // write zeros
   output logic                 meets_o,  // and that is at head_i
   output logic [AddrWidth-1:0] addr_o    // the row to write, for whichever of the two

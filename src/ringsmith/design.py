@@ -90,6 +90,8 @@ class Design:
     # release, the nets through which data may steer control.
     controllers: tuple[str, ...] = ()
     releases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # If its commands overlap: the part of a wipe that the next command's program waits for.
+    flush_cycles: int = 0
 
     @property
     def slots(self) -> int:

@@ -63,7 +63,8 @@ class Core:
         by_name = self.routines(config)
         routines = list(by_name.values())
         netlist = Netlist(self.machine, routines)
-        entries = self._entries(by_name, netlist)
+        flush = wipe.flush(netlist, routines, self.machine.distant)
+        entries = self._entries(by_name, netlist, flush)
         sets: dict[str, tuple[int, dict[str, Command]]] = {
             level: (scheme.code, {}) for level, scheme in self.schemes.items()
         }
@@ -87,14 +88,15 @@ class Core:
             counter_steps={level: scheme.counter_step for level, scheme in self.schemes.items()},
             controllers=_CONTROLLERS,
             releases=_releases(netlist, routines),
+            flush_cycles=flush,
         )
 
     def _entries(
-        self, routines: Mapping[tuple[str, str], Routine], netlist: Netlist
+        self, routines: Mapping[tuple[str, str], Routine], netlist: Netlist, flush: int
     ) -> list[protocol.Entry]:
         entries, programs = [], 0
         for ((level, name), own), layout in zip(routines.items(), netlist.layouts, strict=True):
-            cycles = wipe.cycles(netlist, own, layout, self.machine.distant)
+            cycles = wipe.cycles(netlist, own, layout, self.machine.distant, flush)
             forms = self.message_forms if own.takes_message else ()
             entries.append(
                 protocol.Entry(
@@ -126,6 +128,7 @@ class Core:
         jobs = [job for unit in units for job in unit.job_types]
         steps = [scheme.counter_step for scheme in self.schemes.values()]
         numbers = {"AttemptCap": self.attempt_cap, "TimelineRows": len(timeline)}
+        numbers["FlushCycles"] = wipe.flush(netlist, routines, self.machine.distant)
         wiring = datapath.Datapath(netlist, listings, self.machine.distant)
         return {
             protocol.PATH: protocol.protocol_package(protocol.count_bits(entries)),

@@ -43,6 +43,7 @@ ROUTE_JOB = Struct(
     Field("ports", Size("RoutePorts", 3, "of the widest merge or split")),
 )
 
+BLOCK_ROWS = 512  # of a block RAM at its widest
 FIFO_DEPTH = 16  # of the rs_fifo that ends most pipelines
 FIFO_WIPE = FIFO_DEPTH + 2  # every row, and then the read register
 
@@ -74,6 +75,8 @@ class Memory(Unit):
     readers: tuple[str, ...]
     copies: int = 1  # each gives a further read port
     whole_blocks: bool = False  # round the depth up to whole block RAMs, not to a power of two
+    banked: bool = False  # all its block RAMs are wiped at once
+    halves: int = 1  # with 2, a command is received while the last one runs, and swept beside it
     # What the passes find out:
     depth: int = 0
     bases: Constant | None = None
@@ -97,6 +100,8 @@ class Memory(Unit):
         assert self.bases
         return {
             "Depth": self.depth,
+            **({"BankDepth": BLOCK_ROWS} if self.banked else {}),
+            **({"Halves": self.halves} if self.halves > 1 else {}),
             "Writers": len(self.regions),
             "Readers": len(self.readers),
             "Copies": min(self.copies, len(self.readers)),
@@ -119,7 +124,11 @@ class Memory(Unit):
     @property
     def ties(self) -> Mapping[str, str]:
         flushes = {f"flush_i[{i}]": r.when if r else "1'b0" for i, r in enumerate(self.rewinds)}
-        return {"program_i": "control_i.program_index", **flushes}
+        return {"halves_i": "control_i.halves", "program_i": "control_i.program_index", **flushes}
+
+    def sweep(self, words: int) -> int:
+        """Return the cycles that it takes to overwrite its first so many words."""
+        return min(words, BLOCK_ROWS) if self.banked else words
 
     def wipe(self, routine: Routine) -> Wipe:
         """Word 0 is overwritten first, and the readers rest on it: they pass zeros on after the

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ringsmith.compiler.fabric import HOST, Memory, Merge, Resize, Split, Stage, Switch
+from ringsmith.compiler.fabric import BLOCK_ROWS, HOST, Memory, Merge, Resize, Split, Stage, Switch
 from ringsmith.compiler.jobs import End, Flow, Job, Program, Routine
 from ringsmith.compiler.layout import Layout
 from ringsmith.compiler.machine import Machine
@@ -13,7 +13,6 @@ from ringsmith.compiler.unit import Constant, Payload, Port, Report, Unit, power
 from ringsmith.errors import CompileError
 
 Edge = tuple[End, End]
-BLOCK_WORDS = 512  # of a block RAM that is one word wide
 
 
 class Netlist:
@@ -93,7 +92,7 @@ class Netlist:
         about = f"For each program, where these start to write: {', '.join(memory.regions)}."
         memory = replace(
             memory,
-            depth=words + -words % BLOCK_WORDS if spec.whole_blocks else power_of_two(words),
+            depth=words + -words % BLOCK_ROWS if spec.whole_blocks else power_of_two(words),
             bases=Constant("Bases", about, 16, tuple(heads)),
             rewinds=tuple(self._machine.unit(name).rewinds_reads for name in memory.readers),
         )

@@ -2,8 +2,12 @@
 
 Some memories overwrite themselves. The others are overwritten with whatever comes in, and so can
 start only when the units before them give nothing secret. The wipe is the longest such chain.
+
+Where commands overlap, that chain is only the *flush*, after which the next command starts. The
+word store and the deep RAMs that have a sweeper take longer, beside that command.
 """
 
+from collections.abc import Sequence
 from functools import cache
 
 from ringsmith.compiler.jobs import Routine
@@ -34,5 +38,19 @@ def clean_at(netlist: Netlist, routine: Routine, distant: tuple[str, ...]) -> di
     return {name: done(name) for name in netlist.units}
 
 
-def cycles(netlist: Netlist, routine: Routine, layout: Layout, distant: tuple[str, ...]) -> int:
-    return max(layout.words, *clean_at(netlist, routine, distant).values())
+def flush(netlist: Netlist, routines: Sequence[Routine], distant: tuple[str, ...]) -> int:
+    """Return the cycles for which a wipe holds the datapath, or 0 if it does so throughout.
+    A command that fills a slot always does."""
+    if netlist.memory.halves == 1:
+        return 0
+    brief = (own for own in routines if not any(program.fills_slot for program in own.programs))
+    return max(max(clean_at(netlist, own, distant).values()) for own in brief)
+
+
+def cycles(
+    netlist: Netlist, routine: Routine, layout: Layout, distant: tuple[str, ...], flushed: int
+) -> int:
+    """Return the length of a command's whole wipe, on a core whose flush takes ``flushed``."""
+    swept = max(unit.wipe(routine).swept for unit in netlist.units.values())
+    held = clean_at(netlist, routine, distant).values()
+    return max(netlist.memory.sweep(layout.words), flushed + swept, *held)

@@ -15,16 +15,17 @@ from ringsmith.units.samplers import SamplerSteps, UniformSampler
 from ringsmith.units.words import Keyring, WordUnit
 
 RING = Ring(3329, 256)
-OPTIONS = options.profiled((2, 4, 6), RING.q)
+OPTIONS = (*options.profiled((2, 4, 6), RING.q), options.OVERLAP)
 PROFILES: options.Profiles = {
     "fast": {
         "lanes": 4,
         "butterflies": "pipeline",
-        "mac_rate": "full",
+        "mac_rate": "double",
         "candidates": 6,
         "sponge_buffers": 2,
         "read_ports": 2,
         "reduction": "table",
+        "overlap": "yes",
     },
     "compact": {
         "lanes": 2,
@@ -34,6 +35,7 @@ PROFILES: options.Profiles = {
         "sponge_buffers": 1,
         "read_ports": 1,
         "reduction": "table",
+        "overlap": "no",
     },
 }
 _ROWS = ("sponge", "sampler", "unpack", "ntt", "mac", "pack", "words")
@@ -47,7 +49,16 @@ def machine(config: Config, k: int) -> Machine:
     """Return the machine for vectors of up to k polynomials."""
     lanes, slots = config.number("lanes"), config.slots
     ntt = options.ntt(config, RING)
-    mac = Mac("mac", RING, vectors=power_of_two(k), lanes=lanes, rate=options.mac_rate(config))
+    overlaps = options.overlaps(config)
+    mac = Mac("mac", RING, power_of_two(k), lanes, options.mac_rate(config), sweeps=overlaps)
+    if overlaps:
+        # Recalled by number, operands can be made in whatever order keeps the sponge busy.
+        polys = k * (k + 2)
+        operands = Operands("operands", ntt.payload, mac.operand, polys, True, slots, sweeps=True)
+    else:
+        # A FIFO. It holds a whole key, and lets the matrix run ahead of the transforms.
+        polys = power_of_two(k + 1) - 1
+        operands = Operands("operands", ntt.payload, mac.operand, polys, False, slots)
     return Machine(
         units=(
             HashUnit(
@@ -58,8 +69,7 @@ def machine(config: Config, k: int) -> Machine:
             ),
             Unpacker("unpack", Decompress(ring=RING, lanes=lanes)),
             ntt,
-            # It holds a whole key, and lets the matrix run ahead of the transforms.
-            Operands("operands", ntt.payload, mac.operand, power_of_two(k + 1) - 1, slots=slots),
+            operands,
             mac,
             Packer("pack", Compress(ring=RING, lanes=lanes), y_from=("unpack", "mac")),
             WordUnit("words"),
@@ -69,6 +79,7 @@ def machine(config: Config, k: int) -> Machine:
             writers=("sponge", "pack", "words"),
             readers=("unpack", "sponge", "words"),
             copies=config.number("read_ports"),
+            halves=2 if overlaps else 1,
         ),
         links=(Link((Keyring("keyring", slots=slots),), after="sponge.to_memory"),)
         if slots

@@ -1,6 +1,7 @@
 """The options that several machines have, and the units that they choose."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from ringsmith.compiler.fabric import Memory
 from ringsmith.compiler.language import Ring
@@ -18,6 +19,7 @@ STORE = (
     Option("read_ports", "copies of the word store", (1, 2, 3)),
 )
 LANES = Option("lanes", "coefficients a cycle between units", (2, 4))
+OVERLAP = Option("overlap", "take a command while the last is finished and wiped", ("yes", "no"))
 BUTTERFLIES = Option(
     "butterflies", "of an in-place NTT, or two a layer", (1, 2, 4, 8, 16, "pipeline")
 )
@@ -28,11 +30,13 @@ def reduction(q: int) -> Option:
     return Option("reduction", "modular reduction in the butterflies", usable)
 
 
-def profiled(candidates: tuple[int, ...], q: int) -> tuple[Option, ...]:
+def profiled(
+    candidates: tuple[int, ...], q: int, lanes: tuple[int, ...] = (2, 4)
+) -> tuple[Option, ...]:
     """Return the options of the two standards' machines."""
     return (
         Option("profile", "a named set of the options below", ("fast", "compact")),
-        LANES,
+        replace(LANES, choices=lanes),
         BUTTERFLIES,
         Option("mac_rate", "products a cycle, against lanes", tuple(MAC_RATES)),
         Option("candidates", "values a cycle that the matrix sampler tests", candidates),
@@ -50,6 +54,10 @@ def mac_rate(config: Config) -> int:
     return config.number("lanes") * MAC_RATES[str(config.options["mac_rate"])] // 2
 
 
+def overlaps(config: Config) -> bool:
+    return config.options.get("overlap") == "yes"
+
+
 def ntt(config: Config, ring: Ring, root: int = 0) -> Ntt:
     chosen = config.options
     return Ntt(
@@ -60,6 +68,7 @@ def ntt(config: Config, ring: Ring, root: int = 0) -> Ntt:
         reduction=str(chosen["reduction"]),
         engines=int(chosen.get("ntts", 1)),
         root=root,
+        sweeps=overlaps(config),
     )
 
 

@@ -72,11 +72,12 @@ def run_steps(design: Design, settings: Settings, steps: Iterable[Step]) -> Iter
 def _trial(design: Design, streams: Streams, step: Step, with_activity: bool) -> Trial:
     request, *later = message.packets(design, step.method, step.inputs)
     beats = [beat for packet in (request, *later) for beat in to_beats(packet)]
-    # A second command waits right behind; when it is taken, the wipe is over.
-    follower = to_beats(framing.header(operation=Operation.IDENTIFY))
+    # A second command waits right behind; when it is taken, the wipe is over. A core whose
+    # commands overlap would take it at once, so there the fall of `busy` tells.
+    follower = [] if design.flush_cycles else to_beats(framing.header(operation=Operation.IDENTIFY))
     exchange = streams.exchange(beats + follower, activity=with_activity)
-    if len(packets := exchange.packets) != 2:
-        raise SimulationError(f"two commands got {len(packets)} whole responses")
+    if len(packets := exchange.packets) != (commands := 1 + len(follower)):
+        raise SimulationError(f"{commands} commands got {len(packets)} whole responses")
     start = exchange.sent_at[0]
     end = exchange.received_at[[beat.last for beat in exchange.received].index(True)] + 1
 
@@ -84,4 +85,5 @@ def _trial(design: Design, streams: Streams, step: Step, with_activity: bool) ->
     command = design.commands[step.method]
     agrees = framing.parse(command, request, packets[0]) == step.expected
     attempts = exchange.attempts(design) if command.method == "sign" else None
-    return Trial(step.method, end - start, agrees, exchange.sent_at[-1] - start, activity, attempts)
+    wiped = exchange.sent_at[-1] if follower else exchange.idle_at
+    return Trial(step.method, end - start, agrees, wiped - start, activity, attempts)

@@ -6,12 +6,13 @@ works through its jobs in turn; a comment marks each such departure.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Protocol
 
 from ringsmith.compiler import commands
 from ringsmith.compiler.core import Core, levels
 from ringsmith.compiler.language import Bytes, Operation, Poly, Scheme, by_name, join
-from ringsmith.design import Config, OptionValue
+from ringsmith.design import Config
 from ringsmith.machines import kem, options
 from ringsmith.machines.kem import KemSteps
 from ringsmith.options import Family
@@ -73,6 +74,9 @@ def hash_g(hw: HashSteps, name: str, c: Bytes, suffix: bytes = b"") -> list[Byte
 # ---- Section 5: K-PKE.
 
 
+Matrix = dict[tuple[int, int], Poly]  # the entries that the machine still holds
+
+
 class Key(Protocol):
     """The polynomials of a key, each produced when a product needs it."""
 
@@ -91,6 +95,7 @@ class EncodedKey:
     ek: Bytes = field(default_factory=Bytes)
     dk: Bytes = field(default_factory=Bytes)
     check: bool = False
+    matrix: Matrix = field(default_factory=dict)
 
     def t_hat(self, i: int) -> Poly:
         """Algorithm 14, line 2."""
@@ -98,6 +103,8 @@ class EncodedKey:
 
     def a_hat(self, i: int, j: int) -> Poly:
         """Algorithm 14, lines 3 to 8."""
+        if (i, j) in self.matrix:
+            return self.matrix[i, j]
         rho = self.ek.part(len(self.ek) - 32, 32)
         return self.hw.sample_ntt(f"A[{i}][{j}]", rho, bytes([j, i]))
 
@@ -106,8 +113,11 @@ class EncodedKey:
         return self.hw.decode(f"s_hat[{i}]", self.dk.part(384 * i, 384))
 
 
-def pke_keygen(hw: KemSteps, p: Parameters, rho: Bytes, sigma: Bytes) -> tuple[Bytes, Bytes]:
-    """Algorithm 13, from line 2. The noise comes before the matrix, which is used as it is made."""
+def pke_keygen(
+    hw: KemSteps, p: Parameters, rho: Bytes, sigma: Bytes, matrix: Matrix | None = None
+) -> tuple[Bytes, Bytes]:
+    """Algorithm 13, from line 2. The noise comes before the matrix, which is used as it is made;
+    and kept in ``matrix``, if the machine can."""
     k, rho = p.k, rho.declassified()
     s = [hw.sample_cbd(f"s[{i}]", prf(hw, p.eta1, sigma, i)) for i in range(k)]  # 8-11
     e = [hw.sample_cbd(f"e[{i}]", prf(hw, p.eta1, sigma, k + i)) for i in range(k)]  # 12-15
@@ -117,6 +127,8 @@ def pke_keygen(hw: KemSteps, p: Parameters, rho: Bytes, sigma: Bytes) -> tuple[B
     t_hat = []
     for i in range(k):
         row = [hw.sample_ntt(f"A[{i}][{j}]", rho, bytes([j, i])) for j in range(k)]  # 3-7
+        if matrix is not None and hw.keeps_operands:
+            row = [matrix.setdefault((i, j), hw.keep(entry)) for j, entry in enumerate(row)]
         t_hat.append(hw.encode(f"t_hat[{i}]", hw.dot(row, s_hat) + e_hat[i]))  # 18
     return join(t_hat).declassified() + rho, dk  # 19
 
@@ -149,11 +161,13 @@ def pke_decrypt(hw: KemSteps, p: Parameters, key: Key, c: Bytes) -> Bytes:
 # ---- Sections 6 and 7: the KEM.
 
 
-def expand_seed(hw: KemSteps, p: Parameters, seed: Bytes) -> tuple[Bytes, Bytes, Bytes]:
+def expand_seed(
+    hw: KemSteps, p: Parameters, seed: Bytes, matrix: Matrix | None = None
+) -> tuple[Bytes, Bytes, Bytes]:
     """Algorithm 16, lines 1 and 2. Return ek, dk_PKE and z."""
     d, z = seed.split(32, 32)
     rho, sigma = hash_g(hw, "d || k", d, bytes([p.k]))  # Algorithm 13, line 1
-    return *pke_keygen(hw, p, rho, sigma), z
+    return *pke_keygen(hw, p, rho, sigma, matrix), z
 
 
 def keygen(hw: KemSteps, p: Parameters) -> None:
@@ -208,9 +222,10 @@ def decaps(hw: KemSteps, p: Parameters) -> None:
 def decaps_seed(hw: KemSteps, p: Parameters) -> None:
     """Algorithms 16 and 18. A key that the core has just made needs no check."""
     c = hw.receive("ciphertext", p.ciphertext_bytes)
-    ek, dk_pke, z = expand_seed(hw, p, hw.receive("seed", 64))
+    matrix: Matrix = {}
+    ek, dk_pke, z = expand_seed(hw, p, hw.receive("seed", 64), matrix)
     hw.then("decapsulation")
-    decaps_internal(hw, p, EncodedKey(hw, ek, dk_pke), hash_h(hw, "ek", ek), z, c)
+    decaps_internal(hw, p, EncodedKey(hw, ek, dk_pke, matrix=matrix), hash_h(hw, "ek", ek), z, c)
 
 
 @dataclass(frozen=True)
@@ -301,20 +316,13 @@ def core(config: Config, schemes: Mapping[str, Scheme[Parameters]] = SCHEMES) ->
     return Core(kem.machine(config, k), KemSteps, chosen)
 
 
-def _complete(given: options.Options) -> dict[str, OptionValue]:
-    """A resident key takes the matrix off the sponge, which leaves the products as the bound."""
-    wide = given.get("slots") and given.get("profile", "fast") == "fast"
-    defaults = {**commands.KEY_DEFAULTS, **({"mac_rate": "double"} if wide else {})}
-    return options.from_profile(kem.PROFILES, defaults, given)
-
-
 FAMILY = Family(
     "ml-kem",
     "FIPS 203",
     (*SCHEMES, "ml-kem"),
     ("keygen", "encaps", "decaps"),
     kem.OPTIONS + commands.KEY_OPTIONS,
-    _complete,
+    partial(options.from_profile, kem.PROFILES, commands.KEY_DEFAULTS),
     core,
     fit_for_use=True,
     checked_against="kyber-py",

@@ -169,7 +169,8 @@ class Shell(Unit):
 
     def wipe(self, routine: Routine) -> Wipe:
         """Up to five registers cut or join the fields; a FIFO follows."""
-        return Wipe(fed=5 + self.function.wipe(routine).fed + FIFO_WIPE)
+        lanes = self.function.wipe(routine)
+        return Wipe(lanes.alone, fed=5 + lanes.fed + FIFO_WIPE)
 
     def job(self, name: str, bits: int, count: int, shell: Values, lanes: Values) -> Job:
         """Return a job on ``count`` fields."""

@@ -52,8 +52,8 @@ class Decompress(UnpackLanes):
         return {"Q": self.ring.q, "N": self.ring.n, "Lanes": self.lanes}
 
     def wipe(self, routine: Routine) -> Wipe:
-        """The message is in a shift register."""
-        return Wipe(fed=self.payload.beats + self.latency)
+        """The message is in shift registers of 32, into which the wipe shifts zeros."""
+        return Wipe(alone=32 + 2, fed=self.latency)
 
 
 @dataclass(frozen=True, kw_only=True)

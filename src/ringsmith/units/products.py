@@ -8,12 +8,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from ringsmith.compiler.fabric import FIFO_WIPE
+from ringsmith.compiler.fabric import BLOCK_ROWS, FIFO_WIPE
 from ringsmith.compiler.jobs import HOP, Job, Program, Queues, Routine
 from ringsmith.compiler.language import Bytes, Domain, Poly, Ring
 from ringsmith.compiler.structs import VALID, Field, Struct
 from ringsmith.compiler.tracer import Tracer, error_at
 from ringsmith.compiler.unit import (
+    SWEEPER_CLEARED,
     Constant,
     Hazard,
     Limit,
@@ -43,7 +44,8 @@ MAC_JOB = Struct(
     Field("last", 1, "send the sum on"),
 )
 RECALL_JOB = Struct("recall_job_t", "Stream a kept operand.", VALID, Field("operand", 7))
-MAC_FIFO = 32  # rs_mac's pipeline is shorter than this, or it would not elaborate
+MAC_FIFO = 32
+MAC_LATENCY = 12  # at most, for any modulus of up to 32 bits
 
 
 @dataclass(eq=False, kw_only=True)
@@ -99,6 +101,7 @@ class Mac(Multiplier):
 
     lanes: int = 4
     rate: int = 4  # products a cycle: half, once or twice `lanes`
+    sweeps: bool = False  # the vector's memory finishes its wipe beside the next command
 
     @property
     def module(self) -> str:
@@ -112,7 +115,9 @@ class Mac(Multiplier):
     def parameters(self) -> Mapping[str, Parameter]:
         q, n = self.ring.q, self.ring.n
         layers = twiddles.most_layers(q, n)
-        sizes = {"Q": q, "N": n, "Lanes": self.lanes, "Rate": self.rate, "Vectors": self.vectors}
+        sizes: dict[str, Parameter] = {"Q": q, "N": n, "Lanes": self.lanes, "Rate": self.rate}
+        sizes["Vectors"] = self.vectors
+        sizes |= {"Sweeps": "1'b1"} if self.sweeps else {}
         if 2**layers == n:
             return {**sizes, "Paired": "1'b0"}
         root = twiddles.smallest_root(q, n)
@@ -134,10 +139,14 @@ class Mac(Multiplier):
         """The vector's memory writes its own zeros, row 0 first, and the multipliers rest on that
         row. So products are zero after one pass of the pipeline, and overwrite the sums and the
         FIFO from then on."""
-        products = 3 + MAC_FIFO
+        products = 3 + MAC_LATENCY
         sums = products + self.ring.n // self.rate
         output = products + MAC_FIFO + 2
-        return Wipe(max(self.vectors * self.operand.beats, sums, output), MAC_FIFO, output)
+        rows = self.vectors * self.operand.beats
+        if self.sweeps:  # an old entry may be read into the pipeline until it has been swept
+            swept = max(rows - SWEEPER_CLEARED, 0) + products
+            return Wipe(max(sums, output), MAC_LATENCY, output, swept)
+        return Wipe(max(rows, sums, output), MAC_FIFO, output)
 
 
 @dataclass(frozen=True)
@@ -151,6 +160,8 @@ class Operands(Unit):
     kept: bool = False
     slots: int = 0
     slot_polys: int = 0
+    banked: bool = False  # if kept: all its block RAMs are wiped at once
+    sweeps: bool = False  # or it finishes its wipe beside the next command
 
     outlasts_programs = True
     job_types = (RECALL_JOB,)
@@ -169,8 +180,13 @@ class Operands(Unit):
         filling = (p for routine in routines for p in routine.programs if p.fills_slot)
         return max((len(program.queue(self.name)) for program in filling), default=0)
 
+    def _working(self, routine: Routine) -> list[Job]:
+        return [job for p in routine.programs if not p.fills_slot for job in p.queue(self.name)]
+
     def sized(self, routines: Sequence[Routine]) -> Self:
-        return replace(self, slot_polys=self._stored(routines))
+        used = max(2, *(len(self._working(routine)) for routine in routines))
+        polys = used if self.sweeps else self.polys  # a sweep covers only the rows in use
+        return replace(self, polys=polys, slot_polys=self._stored(routines))
 
     @property
     def parameters(self) -> Mapping[str, Parameter]:
@@ -180,6 +196,8 @@ class Operands(Unit):
             "Beats": self.given.beats,
             "Depth": self.depth,
             "Kept": f"1'b{self.kept:d}",
+            **({"Sweeps": "1'b1"} if self.sweeps else {}),
+            **({"BankDepth": BLOCK_ROWS} if self.banked else {}),
             "Slots": self.slots,
             "SlotDepth": self.slot_polys * self.given.beats,
         }
@@ -203,7 +221,7 @@ class Operands(Unit):
         return {"rewind_i": "rst_i", **control}
 
     def finish(self, routine: Routine) -> None:
-        own = [job for p in routine.programs if not p.fills_slot for job in p.queue(self.name)]
+        own = self._working(routine)
         if self.kept and len(own) > self.polys:
             raise error_at(own[self.polys], f"{len(own)} operands do not fit in {self.polys}")
         for job in (job for program in routine.programs for job in program.jobs):
@@ -228,9 +246,14 @@ class Operands(Unit):
     def wipe(self, routine: Routine) -> Wipe:
         """Row 0 is overwritten first, and the reader rests on it. A command that fails while it
         fills a slot must also overwrite what it has put there."""
-        rows = max(self.depth, self._stored([routine]) * self.given.beats)
+        stored = self._stored([routine]) * self.given.beats
         widening = self.given.lanes // self.taken.lanes - 1
-        return Wipe(fed=rows + widening, output=6)
+        if self.sweeps:  # an old row may be read into the multiplier until it has been swept
+            rows = len(self._working(routine)) * self.given.beats
+            swept = max(rows - SWEEPER_CLEARED, 0) + 6 + MAC_LATENCY
+            return Wipe(fed=max(SWEEPER_CLEARED, stored) + widening, output=6, swept=swept)
+        rows = max(self.depth, stored)
+        return Wipe(fed=(min(rows, BLOCK_ROWS) if self.banked else rows) + widening, output=6)
 
 
 @dataclass(frozen=True)
@@ -298,9 +321,13 @@ class MacSteps(WordSteps):
         secret = any(poly.secret for poly in (*streamed, *vector))
         return self.stream(Poly(last, unit.end("out"), unit.ring, Domain.NTT, secret))
 
+    @property
+    def keeps_operands(self) -> bool:
+        return self.bind(Operands).kept
+
     def keep(self, poly: Poly) -> Poly:
         """Hold a transform, so that every later program can stream it into `dot`."""
-        if not self.bind(Operands).kept:
+        if not self.keeps_operands:
             raise CompileError("this machine keeps no operands")
         return self._queued(poly)
 

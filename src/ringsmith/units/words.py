@@ -113,8 +113,9 @@ class Keyring(Stage):
         }
 
     def wipe(self, routine: Routine) -> Wipe:
-        """A slot has 16 rows."""
-        return Wipe(fed=16 * self.slots + 1)
+        """A slot has 16 rows. Only a command that fills one can leave anything there."""
+        fills = any(program.fills_slot for program in routine.programs)
+        return Wipe(fed=16 * self.slots * fills + 1)
 
 
 class WordSteps(Tracer):

@@ -14,6 +14,20 @@ PATH = "generated/rs_protocol_pkg.sv"
 COUNT_BITS = 10  # of the words in a packet, unless it has more
 # From rs_receiver to rs_message: a run of `bytes` bytes, or the end; and two header fields.
 MESSAGE: Layout = (("context_bytes", 8), ("form", 2), ("bytes", 4), ("ends", 1), ("valid", 1))
+_REQUEST = """\
+// All that the port must know of one command from the host.
+typedef struct packed {
+  command_t    command;
+  logic [7:0]  operation;  // as the header gave it, to be echoed with the tag
+  logic [15:0] tag;
+  logic [2:0]  slot;
+  logic [1:0]  form;
+  logic [7:0]  context_bytes;
+  logic        received;   // every field has come
+  logic        ended;      // and so has its last word
+  logic        failed;     // the status is an error
+  status_e     status;
+} request_t;"""
 
 
 def _command_layout(count_bits: int) -> Layout:
@@ -67,6 +81,7 @@ def protocol_package(count_bits: int = COUNT_BITS) -> str:
             _struct("response_t", protocol.RESPONSE),
             f"typedef logic [{count_bits - 1}:0] count_t;",
             _struct("command_t", _command_layout(count_bits)),
+            _REQUEST,
             "function automatic logic known_operation(logic [7:0] operation);\n"
             f"  return operation inside {{\n    {known}\n  }};\nendfunction",
         ],
