@@ -13,7 +13,7 @@
 // Latency: rs_arith_pkg::butterfly_latency cycles. twiddle_i comes one cycle after a_i and b_i,
 //          straight from a register. inverse_i must hold while data is inside.
 // Ranges:  every value is in [0, Q).
-// Wipe:    as long as the latency.
+// Wipe:    as long as the latency, whatever comes in. x_o and y_o are zero after 1 cycle.
 module rs_butterfly #(
   parameter  int unsigned              Q         = 3329,
   parameter  rs_arith_pkg::reduction_e Reduction = rs_arith_pkg::ReduceTable,
@@ -76,5 +76,10 @@ module rs_butterfly #(
     lowered_q <= a_late + ~Width'(Q);
     x_o       <= raw[Width-1:0] + (raw[Width] ? Width'(Q) : '0);
     y_o       <= y;
+    if (wipe_i) begin
+      factor_q <= '0;
+      x_o      <= '0;
+      y_o      <= '0;
+    end
   end
 endmodule

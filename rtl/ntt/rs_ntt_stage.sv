@@ -1,43 +1,48 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Computes one layer of rs_ntt_pipeline, on two butterflies with their twiddle table.
+// Computes one layer of rs_ntt_pipeline, on a row of butterflies with their twiddle tables.
 //
-// Layer L has 2^L blocks, and block k uses twiddle 2^L + k. Butterfly i of beat t is number 2 t + i
-// of its layer, and its block is the top L bits of that number. Only in the layer within the pairs
-// do the two butterflies of a beat differ, and need a table each.
+// Layer L has 2^L blocks, and block k uses twiddle 2^L + k. Butterfly i of beat t is number
+// Butterflies * t + i of its layer, and its block is the top L bits of that number. Only in the
+// layers within an element does a beat span several blocks, and need a table for each.
 //
 // Latency: rs_arith_pkg::butterfly_latency cycles. Gaps pass through.
 // Ranges:  every value is in [0, Q).
-// Wipe:    as long as the latency.
+// Wipe:    that of rs_butterfly.
 module rs_ntt_stage #(
-  parameter  int unsigned              Q         = 3329,
-  parameter  int unsigned              Layers    = 7,
-  parameter  int unsigned              TimeBits  = 6,  // log2 of the beats in a polynomial
-  parameter  int unsigned              Forward   = 0,  // its layer in the forward transform
-  parameter  int unsigned              Inverse   = 6,  // and in the inverse
-  parameter  rs_arith_pkg::reduction_e Reduction = rs_arith_pkg::ReduceTable,
-  localparam int unsigned              Width     = $clog2(Q),
+  parameter  int unsigned              Q           = 3329,
+  parameter  int unsigned              Layers      = 7,
+  parameter  int unsigned              Butterflies = 2,
+  parameter  int unsigned              TimeBits    = 6,  // log2 of the beats in a polynomial
+  parameter  int unsigned              Forward     = 0,  // its layer in the forward transform
+  parameter  int unsigned              Inverse     = 6,  // and in the inverse
+  parameter  rs_arith_pkg::reduction_e Reduction   = rs_arith_pkg::ReduceTable,
+  localparam int unsigned              Width       = $clog2(Q),
   parameter  logic [2**(Layers+1)-1:0][Width-1:0] Twiddles = '0  // as for rs_ntt_unit
 ) (
-  input  logic                  clk_i,
-  input  logic                  rst_i,
-  input  logic                  wipe_i,
-  input  logic                  inverse_i,
-  input  logic                  valid_i,
-  input  logic [1:0][Width-1:0] a_i,  // one operand of each butterfly,
-  input  logic [1:0][Width-1:0] b_i,  // and the other
-  output logic                  valid_o,
-  output logic [1:0][Width-1:0] a_o,
-  output logic [1:0][Width-1:0] b_o
+  input  logic                              clk_i,
+  input  logic                              rst_i,
+  input  logic                              wipe_i,
+  input  logic                              inverse_i,
+  input  logic                              valid_i,
+  input  logic [Butterflies-1:0][Width-1:0] a_i,  // one operand of each butterfly,
+  input  logic [Butterflies-1:0][Width-1:0] b_i,  // and the other
+  output logic                              valid_o,
+  output logic [Butterflies-1:0][Width-1:0] a_o,
+  output logic [Butterflies-1:0][Width-1:0] b_o
 );
-  localparam int unsigned Beats  = 2 ** TimeBits;
-  localparam int unsigned Tables = Forward > TimeBits || Inverse > TimeBits ? 2 : 1;
+  localparam int unsigned Beats      = 2 ** TimeBits;
+  localparam int unsigned NumberBits = TimeBits + $clog2(Butterflies);
+  localparam int unsigned Deeper     = Forward > Inverse ? Forward : Inverse;
+  localparam int unsigned Tables     = Deeper > TimeBits ? 2 ** (Deeper - TimeBits) : 1;
+  localparam int unsigned Sharing    = Butterflies / Tables;  // neighbours with one table
 
   // Butterfly i's twiddle for each beat: forward, then inverse.
   function automatic logic [2*Beats-1:0][Width-1:0] twiddles(int unsigned i);
     for (int t = 0; t < Beats; t++) begin
-      twiddles[t]       = Twiddles[2**Forward+((2*t+i)>>(TimeBits+1-Forward))];
-      twiddles[Beats+t] = Twiddles[2**Layers+2**Inverse+((2*t+i)>>(TimeBits+1-Inverse))];
+      int unsigned number = Butterflies * t + i;
+      twiddles[t]       = Twiddles[2**Forward+(number>>(NumberBits-Forward))];
+      twiddles[Beats+t] = Twiddles[2**Layers+2**Inverse+(number>>(NumberBits-Inverse))];
     end
   endfunction
 
@@ -45,7 +50,7 @@ module rs_ntt_stage #(
   logic [Tables-1:0][Width-1:0] twiddle, twiddle_q;
 
   for (genvar i = 0; i < Tables; i++) begin : gen_table
-    rs_rom #(.Width(Width), .Depth(2 * Beats), .Words(twiddles(i))) u_twiddles (
+    rs_rom #(.Width(Width), .Depth(2 * Beats), .Words(twiddles(Sharing * i))) u_twiddles (
       .addr_i({inverse_i, time_q}),
       .data_o(twiddle[i])
     );
@@ -57,12 +62,12 @@ module rs_ntt_stage #(
     if (rst_i) time_q <= '0;
   end
 
-  for (genvar i = 0; i < 2; i++) begin : gen_butterfly
+  for (genvar i = 0; i < Butterflies; i++) begin : gen_butterfly
     rs_butterfly #(.Q(Q), .Reduction(Reduction)) u_butterfly (
       .clk_i, .wipe_i, .inverse_i,
       .a_i      (a_i[i]),
       .b_i      (b_i[i]),
-      .twiddle_i(twiddle_q[i%Tables]),
+      .twiddle_i(twiddle_q[i/Sharing]),
       .x_o      (a_o[i]),
       .y_o      (b_o[i])
     );

@@ -14,9 +14,10 @@ module rs_ntt_unit
   parameter  int unsigned              Q           = 3329,
   parameter  int unsigned              N           = 256,
   parameter  int unsigned              Layers      = 7,  // log2(N), or one less as in ML-KEM
-  parameter  int unsigned              Lanes       = 4,  // 2 or 4
+  parameter  int unsigned              Lanes       = 4,  // 2 or 4; or 8, for the pipeline
   parameter  int unsigned              Butterflies = 0,
   parameter  rs_arith_pkg::reduction_e Reduction   = rs_arith_pkg::ReduceTable,
+  parameter  bit                       Sweeps      = 1'b0,  // as for rs_ntt_pipeline
   localparam int unsigned              Width       = $clog2(Q),
   // Word i is zeta^BitRev(i), and word 2^Layers + i half of its inverse; both are divided by the
   // reduction's scale.
@@ -63,12 +64,13 @@ module rs_ntt_unit
       .in_data_i (result)
     );
   end else begin : gen_pipeline
-    // The pipeline always has four lanes.
-    logic [4*Width-1:0] wide_in, wide_out;
-    logic               wide_in_valid, wide_in_ready;
-    logic               wide_out_valid, wide_out_ready;
+    localparam int unsigned Wide = Lanes < 4 ? 4 : Lanes;  // the pipeline has at least four lanes
 
-    rs_resize #(.InWidth(Lanes * Width), .OutWidth(4 * Width)) u_widen (
+    logic [Wide*Width-1:0] wide_in, wide_out;
+    logic                  wide_in_valid, wide_in_ready;
+    logic                  wide_out_valid, wide_out_ready;
+
+    rs_resize #(.InWidth(Lanes * Width), .OutWidth(Wide * Width)) u_widen (
       .clk_i, .rst_i, .in_valid_i, .in_ready_o, .in_data_i,
       .out_valid_o(wide_in_valid),
       .out_ready_i(wide_in_ready),
@@ -76,7 +78,8 @@ module rs_ntt_unit
     );
 
     rs_ntt_pipeline #(
-      .Q(Q), .N(N), .Layers(Layers), .Reduction(Reduction), .Twiddles(Twiddles)
+      .Q(Q), .N(N), .Layers(Layers), .Lanes(Wide), .Reduction(Reduction), .Sweeps(Sweeps),
+      .Twiddles(Twiddles)
     ) u_pipeline (
       .clk_i, .rst_i, .wipe_i, .job_i, .done_o, .busy_o,
       .in_valid_i (wide_in_valid),
@@ -87,7 +90,7 @@ module rs_ntt_unit
       .out_data_o (wide_out)
     );
 
-    rs_resize #(.InWidth(4 * Width), .OutWidth(Lanes * Width)) u_narrow (
+    rs_resize #(.InWidth(Wide * Width), .OutWidth(Lanes * Width)) u_narrow (
       .clk_i, .rst_i, .out_valid_o, .out_ready_i, .out_data_o,
       .in_valid_i(wide_out_valid),
       .in_ready_o(wide_out_ready),

@@ -13,7 +13,8 @@
 //
 // Throughput: Candidates in and Lanes out a cycle. Timing and addresses depend on which candidates
 //             are rejected, never on the values kept.
-// Wipe:       38 cycles: 5 down the pipeline, 32 rows, and the read registers.
+// Wipe:       34 cycles for the 32 rows and the read registers, whatever comes in; and 5 for clean
+//             input to pass down the pipeline.
 module rs_uniform_sampler
   import rs_job_pkg::*;
 #(
@@ -110,7 +111,7 @@ module rs_uniform_sampler
     counted_q <= tested_q;
     window_q2 <= window_q;
 
-    window_q3 <= window_q2;
+    window_q3 <= wipe_i ? '0 : window_q2;
     if (rst_i) begin
       good_q    <= '0;
       tested_q  <= 1'b0;

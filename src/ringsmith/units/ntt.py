@@ -26,9 +26,7 @@ from ringsmith.units import reductions, twiddles
 NTT_JOB = Struct("ntt_job_t", "Transform one polynomial.", VALID, Field("inverse"))
 REVERSAL_JOB = Struct("reversal_job_t", "Pass one polynomial on.", VALID, Field("reverse"))
 
-PIPELINE_LATENCY = 150  # roughly
-PIPELINE_POLYS = 6  # that rs_ntt_pipeline takes before one must leave
-PIPELINE_FRAMES = 4  # in each of its two reordering memories
+PIPELINE_LATENCY = {4: 150, 8: 106}  # roughly, by the lanes of rs_ntt_pipeline
 
 
 def butterfly_wipe(q: int, reduction: str) -> int:
@@ -63,6 +61,11 @@ class Ntt(Unit):
         return Payload(self.lanes, self.ring.bits, self.ring.n)
 
     @property
+    def pipeline_lanes(self) -> int:
+        """Each of the pipeline's two memories holds as many polynomials as it has lanes."""
+        return max(4, self.lanes)
+
+    @property
     def parameters(self) -> Mapping[str, Parameter]:
         q, n = self.ring.q, self.ring.n
         layers = twiddles.most_layers(q, n)
@@ -76,6 +79,7 @@ class Ntt(Unit):
             "Lanes": self.lanes,
             "Butterflies": self.butterflies,
             "Reduction": f"rs_arith_pkg::{reductions.find_reduction(self.reduction, q).enumerator}",
+            **({"Sweeps": "1'b1"} if self.sweeps and not self.butterflies else {}),
             "Twiddles": Constant("Twiddles", about, self.ring.bits, tuple(words)),
         }
 
@@ -93,17 +97,21 @@ class Ntt(Unit):
 
     def wipe(self, routine: Routine) -> Wipe:
         """Both forms write their own zeros, and clear their output first. The pipeline sweeps its
-        two memories while zeros pass its stages, between which lie 5 n / 8 beats of delay."""
+        two memories, of n rows each. Meanwhile wipe_i passes down its stages, a cycle for each, and
+        their zeros fill the commutators, of which the longest holds half a polynomial."""
         if self.butterflies:
             rows = self.ring.n // self.butterflies
             return Wipe(engine_wipe(rows, self.ring.q, self.reduction) + 1, fed=2, output=2)
-        n, stage = self.ring.n, butterfly_wipe(self.ring.q, self.reduction) + 1
-        chain = 5 * n // 8 + (n.bit_length() - 1) * stage + 8
-        return Wipe(alone=max(PIPELINE_FRAMES * n // 4 + 2, chain), fed=2, output=6)
+        n, stage = self.ring.n, butterfly_wipe(self.ring.q, self.reduction)
+        chain = n.bit_length() + 1 + max(n // (2 * self.pipeline_lanes), stage)
+        if self.sweeps:
+            return Wipe(alone=chain, fed=2, output=6, swept=max(0, n + 2 - chain))
+        return Wipe(alone=max(n + 2, chain), fed=2, output=6)
 
     def limits(self, queues: Queues) -> Iterator[Limit]:
         loads, results = queues.get(self.name, []), queues.get(f"{self.name}.out", [])
-        places = self.engines if self.butterflies else PIPELINE_POLYS
+        # The pipeline takes all but one of what each memory holds before a polynomial must leave.
+        places = self.engines if self.butterflies else 2 * (self.pipeline_lanes - 1)
         for result, load in zip(results, loads[places:], strict=False):
             if self.butterflies:  # a polynomial is loaded while the last is unloaded
                 yield Limit((load, False), (result, False))
@@ -207,7 +215,7 @@ class NttSteps(Tracer):
             butterflies = unit.ring.n // 2 * (unit.ring.n.bit_length() - 2)
             result.awaits[load] = butterflies // unit.butterflies + HOP
         else:
-            result.follows[load] = PIPELINE_LATENCY
+            result.follows[load] = PIPELINE_LATENCY[unit.pipeline_lanes]
         for stage in self.machine.between(unit.end("out"), None):
             if isinstance(stage, BitReversal):
                 result.rows[stage.name] = {"reverse": not inverse}
