@@ -11,6 +11,7 @@ from ringsmith.compiler.emit import datapath, job_types, params, protocol, seque
 from ringsmith.compiler.jobs import Routine
 from ringsmith.compiler.language import Operation, Scheme
 from ringsmith.compiler.machine import Machine
+from ringsmith.compiler.plan import plan
 from ringsmith.compiler.route import Netlist
 from ringsmith.compiler.schedule import schedule
 from ringsmith.compiler.tracer import Tracer, trace
@@ -35,7 +36,10 @@ def routine(
     machine: Machine, steps: Steps, name: str, operation: Operation[Any], parameters: object
 ) -> Routine:
     """Return the jobs of one command, checked and in their final order."""
-    return schedule(trace(steps(name, machine), operation, parameters), machine)
+    traced = trace(steps(name, machine), operation, parameters)
+    if machine.planned:
+        return trace(steps(name, machine), operation, parameters, plan(traced, machine))
+    return schedule(traced, machine)
 
 
 @dataclass(frozen=True)

@@ -47,10 +47,13 @@ class Job:
     awaits: dict["Job", int] = field(default_factory=dict)  # likewise, but behind their ends
     takers: list["Job"] = field(default_factory=list)  # that can stall its output stream
     writes_last: bool = False  # its words all come at its end, and not as it goes
+    closing: int = 0  # cycles that it still takes once it has read its last word
     checks: bool = False  # it can fail the command, so no response may start before it ends
     compares: bool = False  # the command succeeds only if this job has found two strings equal
     responds: bool = False
     movable: bool = False  # it only fills a buffer, so the scheduler may move it in its queue
+    able: tuple[str, ...] = ()  # the units among which a plan may place it, in any order
+    eager: bool = False  # it only stores a stream, so a plan may have it take whichever comes first
     origin: str = ""  # the line of the description that made it
     serial: int = 0  # its place in the description
 
@@ -70,6 +73,7 @@ class Flow:
 
 
 Queues = dict[str, list[Job]]
+Plan = dict[int, tuple[str, int]]  # by a job's serial: its queue, and its place there
 
 
 @dataclass

@@ -34,6 +34,8 @@ class Machine:
     distant: tuple[str, ...] = ()
     # The rows of a timeline, each with its units. By default each unit has a row of its own.
     timeline: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    # The compiler orders the hashes and shares them out, and not the description.
+    planned: bool = False
 
     def __post_init__(self) -> None:
         names = [unit.name for unit in self.every_unit()]

@@ -1,15 +1,15 @@
 """Checks each program, and places the jobs whose best order depends on the machine.
 
-Units keep the description's order, with one exception. A job that only fills a buffer, such as the
-decoding of a key, can go wherever its unit would otherwise wait.
+Units keep the order of the description, with one exception. A job that only fills a buffer, such as
+the decoding of a key, can go wherever its unit would otherwise wait. `plan` goes further.
 """
 
-from math import inf
+from collections.abc import Callable
+from functools import partial
 
-from ringsmith.compiler.jobs import Job, Program, Routine
+from ringsmith.compiler.jobs import Job, Queues, Routine
 from ringsmith.compiler.machine import Machine
-from ringsmith.compiler.timing import Timing
-from ringsmith.errors import CompileError
+from ringsmith.compiler.timing import Cost, Timing
 
 
 def schedule(routine: Routine, machine: Machine) -> Routine:
@@ -17,20 +17,17 @@ def schedule(routine: Routine, machine: Machine) -> Routine:
     for program in routine.programs:
         timing = Timing(program, machine)
         timing.finish_times(program.queues)
-        for queue in program.queues:
-            program.queues[queue] = _best_order(program, queue, timing)
+        for queue, jobs in program.queues.items():
+            program.queues[queue] = best_order(jobs, partial(_cost, timing, program.queues, queue))
     return routine
 
 
-def _best_order(program: Program, queue: str, timing: Timing) -> list[Job]:
-    def cost(order: list[Job]) -> tuple[float, float]:
-        try:
-            times = timing.finish_times({**program.queues, queue: order})
-        except CompileError:
-            return inf, inf
-        return max(times), sum(times)
+def _cost(timing: Timing, queues: Queues, queue: str, order: list[Job]) -> Cost:
+    return timing.cost({**queues, queue: order})
 
-    order = program.queues[queue]
+
+def best_order(order: list[Job], cost: Callable[[list[Job]], Cost]) -> list[Job]:
+    """Return a queue with its movable jobs where they cost least."""
     movable = [job for job in order if job.movable]
     # Movable jobs fill one buffer, so they keep their order among themselves. Each is boxed in by
     # its neighbours, so one sweep lets them move earlier, and a sweep backwards later.

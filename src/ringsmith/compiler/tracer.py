@@ -5,15 +5,17 @@ machine's steps are one class that inherits from those that it needs.
 """
 
 import inspect
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from traceback import walk_stack, walk_tb
 from types import FrameType
 from typing import TypeVar
 
 from ringsmith.compiler.fabric import HOST
-from ringsmith.compiler.jobs import HOP, End, Flow, Job, Program, Routine, Word
+from ringsmith.compiler.jobs import HOP, End, Flow, Job, Plan, Program, Routine, Word
 from ringsmith.compiler.language import Bytes, Operation, P, Poly, padded, words_in
 from ringsmith.compiler.machine import Machine
 from ringsmith.compiler.unit import Unit
@@ -34,7 +36,9 @@ class Tracer:
         self.machine = machine
         self.routine = Routine()
         self._streams: list[Poly] = []
+        self._written: list[tuple[Program, Word]] = []
         self._jobs = 0
+        self.plan: Plan = {}
         self._begin(name)
 
     # ---- The steps that need no unit.
@@ -64,11 +68,18 @@ class Tracer:
 
     # ---- What steps are made of.
 
-    def bind(self, kind: type[U], fits: Callable[[U], bool] = lambda unit: True) -> U:
-        """Return a unit for a step: of those that can do it, the one with least work so far."""
+    def able(self, kind: type[U], fits: Callable[[U], bool] = lambda unit: True) -> list[U]:
+        """Return the units that can do a step."""
         able = [u for u in self.machine.every_unit() if isinstance(u, kind) and fits(u)]
         if not able:
             raise CompileError(f"the machine has no {kind.__name__} that can do this step")
+        return able
+
+    def bind(self, kind: type[U], fits: Callable[[U], bool] = lambda unit: True) -> U:
+        """Return a unit for the next job: the planned one, or else that with least work so far."""
+        able = self.able(kind, fits)
+        planned, _ = self.plan.get(self._jobs + 1, ("", 0))
+        able = [unit for unit in able if unit.name == planned] or able
         return min(able, key=lambda unit: sum(job.cycles for job in self.program.queue(unit.name)))
 
     def add(self, job: Job) -> Job:
@@ -109,15 +120,40 @@ class Tracer:
             raise CompileError(f"{region.unit} is not among the writers of the machine's memory")
         first, count = self.routine.region_words.get(region, 0), words_in(size)
         self.routine.region_words[region] = first + count
-        return Bytes(tuple(Word(region, first + i, writer, secret) for i in range(count)))
+        words = tuple(Word(region, first + i, writer, secret) for i in range(count))
+        self._written += [(self.program, word) for word in words]
+        return Bytes(words)
+
+    def _follow_plan(self) -> None:
+        """Order the jobs. A region is written in order, so its words are numbered anew."""
+
+        def place(job: Job | None) -> int:
+            return self.plan[job.serial][1] if job else -1
+
+        indices: dict[Word, int] = {}
+        for program in self.routine.programs:
+            for jobs in program.queues.values():
+                jobs.sort(key=place)
+            heads = defaultdict(int, program.written)
+            own = (word for owner, word in self._written if owner is program)
+            for word in sorted(own, key=lambda word: place(word.writer)):
+                indices[word] = heads[word.region]
+                heads[word.region] += 1
+        for job in (job for program in self.routine.programs for job in program.jobs):
+            job.reads, job.pairs = (
+                tuple(replace(word, index=indices[word]) for word in words)
+                for words in (job.reads, job.pairs)
+            )
 
     def _begin(self, name: str) -> None:
         self.program = Program(name, dict(self.routine.region_words))
         self.routine.programs.append(self.program)
 
     def finish(self) -> Routine:
-        """Return the jobs, in the order of the description."""
+        """Return the jobs, in the order of the plan, or else of the description."""
         routine = self.routine
+        if self.plan:
+            self._follow_plan()
         taken = {flow.maker for program in routine.programs for flow in program.flows}
         for poly in self._streams:
             if poly.maker not in taken:
@@ -132,8 +168,11 @@ class Tracer:
         return routine
 
 
-def trace(tracer: Tracer, operation: Operation[P], parameters: P) -> Routine:
+def trace(
+    tracer: Tracer, operation: Operation[P], parameters: P, plan: Plan | None = None
+) -> Routine:
     """Run a description. An error names its line."""
+    tracer.plan = plan or {}
     try:
         operation(tracer, parameters)
     except CompileError as error:

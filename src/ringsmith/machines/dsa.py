@@ -20,7 +20,6 @@ from ringsmith.units.words import Keyring, WordUnit
 
 RING = Ring(8380417, 256)
 CODEC_LANES = 2  # four fields can exceed a word
-OPTIONS = options.profiled((2, 3), RING.q)
 PROFILES: options.Profiles = {
     "fast": {
         "lanes": 4,
@@ -41,6 +40,7 @@ PROFILES: options.Profiles = {
         "reduction": "table",
     },
 }
+OPTIONS = options.profiled(PROFILES, (2, 3), RING.q)
 # These names are released. "pack" is the rounding, which is most of the way to a packed string.
 _TIMELINE = (
     ("sponge", ("sponge",)),

@@ -4,7 +4,8 @@ from ringsmith.compiler.fabric import Memory
 from ringsmith.compiler.language import Ring
 from ringsmith.compiler.machine import Link, Machine
 from ringsmith.compiler.unit import power_of_two
-from ringsmith.design import Config
+from ringsmith.design import Config, OptionValue
+from ringsmith.errors import ConfigError
 from ringsmith.machines import options
 from ringsmith.units.codec import Packer, Unpacker
 from ringsmith.units.hash import HashUnit
@@ -15,13 +16,13 @@ from ringsmith.units.samplers import SamplerSteps, UniformSampler
 from ringsmith.units.words import Keyring, WordUnit
 
 RING = Ring(3329, 256)
-OPTIONS = (*options.profiled((2, 4, 6), RING.q), options.OVERLAP)
 PROFILES: options.Profiles = {
     "fast": {
         "lanes": 4,
         "butterflies": "pipeline",
         "mac_rate": "double",
         "candidates": 6,
+        "sponges": 1,
         "sponge_buffers": 2,
         "read_ports": 2,
         "reduction": "table",
@@ -32,12 +33,29 @@ PROFILES: options.Profiles = {
         "butterflies": 4,
         "mac_rate": "half",
         "candidates": 2,
+        "sponges": 1,
         "sponge_buffers": 1,
         "read_ports": 1,
         "reduction": "table",
         "overlap": "no",
     },
+    "turbo": {
+        "lanes": 8,
+        "butterflies": "pipeline",
+        "mac_rate": "double",
+        "candidates": 6,
+        "sponges": 2,
+        "sponge_buffers": 2,
+        "read_ports": 3,
+        "reduction": "table",
+        "overlap": "yes",
+    },
 }
+OPTIONS = (
+    *options.profiled(PROFILES, (2, 4, 6), RING.q, lanes=(2, 4, 8)),
+    options.SPONGES,
+    options.OVERLAP,
+)
 _ROWS = ("sponge", "sampler", "unpack", "ntt", "mac", "pack", "words")
 
 
@@ -45,44 +63,52 @@ class KemSteps(SamplerSteps, KemCodecSteps, NttSteps, MacSteps):
     """All that a description of ML-KEM can say."""
 
 
+def complete(defaults: options.Options, given: options.Options) -> dict[str, OptionValue]:
+    chosen = options.from_profile(PROFILES, defaults, given)
+    if chosen["lanes"] == 8 and chosen["butterflies"] != "pipeline":
+        raise ConfigError("lanes=8 needs butterflies=pipeline; an in-place NTT takes 2 or 4 lanes")
+    return chosen
+
+
 def machine(config: Config, k: int) -> Machine:
     """Return the machine for vectors of up to k polynomials."""
-    lanes, slots = config.number("lanes"), config.slots
+    lanes, slots, overlaps = config.number("lanes"), config.slots, options.overlaps(config)
+    sponges, samplers = options.numbered("sponge", config), options.numbered("sampler", config)
     ntt = options.ntt(config, RING)
-    overlaps = options.overlaps(config)
     mac = Mac("mac", RING, power_of_two(k), lanes, options.mac_rate(config), sweeps=overlaps)
-    if overlaps:
-        # Recalled by number, operands can be made in whatever order keeps the sponge busy.
-        polys = k * (k + 2)
-        operands = Operands("operands", ntt.payload, mac.operand, polys, True, slots, sweeps=True)
-    else:
-        # A FIFO. It holds a whole key, and lets the matrix run ahead of the transforms.
-        polys = power_of_two(k + 1) - 1
-        operands = Operands("operands", ntt.payload, mac.operand, polys, False, slots)
+    # Operands that are recalled by number can be made in whatever order keeps the sponges busy. A
+    # FIFO is smaller: it holds a whole key, and lets the matrix run ahead of the transforms.
+    kept = overlaps or config.options["profile"] != "compact"
+    polys = k * (k + 2) if kept else power_of_two(k + 1) - 1
+    keyring = Link((Keyring("keyring", slots=slots),), after="sponge.to_memory")
+    rows = {"sponge": sponges, "sampler": samplers}
     return Machine(
         units=(
-            HashUnit(
-                "sponge", feeds=("memory", "sampler"), buffers=config.number("sponge_buffers")
+            *(
+                HashUnit(name, feeds=("memory", sampler), buffers=config.number("sponge_buffers"))
+                for name, sampler in zip(sponges, samplers, strict=True)
             ),
-            UniformSampler(
-                "sampler", RING, lanes, blocks=3, candidates=config.number("candidates"), stride=12
+            *(
+                UniformSampler(
+                    name, RING, lanes, blocks=3, candidates=config.number("candidates"), stride=12
+                )
+                for name in samplers
             ),
             Unpacker("unpack", Decompress(ring=RING, lanes=lanes)),
             ntt,
-            operands,
+            Operands("operands", ntt.payload, mac.operand, polys, kept, slots, sweeps=overlaps),
             mac,
             Packer("pack", Compress(ring=RING, lanes=lanes), y_from=("unpack", "mac")),
             WordUnit("words"),
         ),
         memory=Memory(
             "memory",
-            writers=("sponge", "pack", "words"),
-            readers=("unpack", "sponge", "words"),
+            writers=(*sponges, "pack", "words"),
+            readers=("unpack", *sponges, "words"),
             copies=config.number("read_ports"),
             halves=2 if overlaps else 1,
         ),
-        links=(Link((Keyring("keyring", slots=slots),), after="sponge.to_memory"),)
-        if slots
-        else (),
-        timeline=tuple((name, (name,)) for name in _ROWS),
+        links=(keyring,) if slots else (),
+        timeline=tuple((name, rows.get(name, (name,))) for name in _ROWS),
+        planned=kept,
     )

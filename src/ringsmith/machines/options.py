@@ -19,6 +19,7 @@ STORE = (
     Option("read_ports", "copies of the word store", (1, 2, 3)),
 )
 LANES = Option("lanes", "coefficients a cycle between units", (2, 4))
+SPONGES = Option("sponges", "each with its own sampler of the matrix", (1, 2))
 OVERLAP = Option("overlap", "take a command while the last is finished and wiped", ("yes", "no"))
 BUTTERFLIES = Option(
     "butterflies", "of an in-place NTT, or two a layer", (1, 2, 4, 8, 16, "pipeline")
@@ -31,11 +32,11 @@ def reduction(q: int) -> Option:
 
 
 def profiled(
-    candidates: tuple[int, ...], q: int, lanes: tuple[int, ...] = (2, 4)
+    profiles: Profiles, candidates: tuple[int, ...], q: int, lanes: tuple[int, ...] = (2, 4)
 ) -> tuple[Option, ...]:
     """Return the options of the two standards' machines."""
     return (
-        Option("profile", "a named set of the options below", ("fast", "compact")),
+        Option("profile", "a named set of the options below", tuple(profiles)),
         replace(LANES, choices=lanes),
         BUTTERFLIES,
         Option("mac_rate", "products a cycle, against lanes", tuple(MAC_RATES)),
@@ -52,6 +53,11 @@ def from_profile(profiles: Profiles, defaults: Options, given: Options) -> dict[
 
 def mac_rate(config: Config) -> int:
     return config.number("lanes") * MAC_RATES[str(config.options["mac_rate"])] // 2
+
+
+def numbered(name: str, config: Config) -> tuple[str, ...]:
+    """Return the names of a unit that comes with each sponge: "sampler", "sampler2"."""
+    return (name, *(f"{name}{n}" for n in range(2, config.number("sponges") + 1)))
 
 
 def overlaps(config: Config) -> bool:

@@ -4,7 +4,7 @@ on keys. The bare encryption is offered too, which FIPS 203 forbids for ML-KEM."
 from functools import partial
 
 from ringsmith.compiler.language import Bytes
-from ringsmith.machines import kem, options
+from ringsmith.machines import kem
 from ringsmith.machines.kem import KemSteps
 from ringsmith.options import Family, Host
 from ringsmith.schemes import ml_kem
@@ -69,7 +69,7 @@ FAMILY = Family(
     tuple(SCHEMES),
     tuple(SCHEMES["kyber-768"].operations),
     kem.OPTIONS,
-    partial(options.from_profile, kem.PROFILES, {}),
+    partial(kem.complete, {}),
     partial(ml_kem.core, schemes=SCHEMES),
     host=Host.PKE,
     checked_against="kyber-py",

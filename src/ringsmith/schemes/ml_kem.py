@@ -13,7 +13,7 @@ from ringsmith.compiler import commands
 from ringsmith.compiler.core import Core, levels
 from ringsmith.compiler.language import Bytes, Operation, Poly, Scheme, by_name, join
 from ringsmith.design import Config
-from ringsmith.machines import kem, options
+from ringsmith.machines import kem
 from ringsmith.machines.kem import KemSteps
 from ringsmith.options import Family
 from ringsmith.units.hash import Hash, HashSteps
@@ -322,7 +322,7 @@ FAMILY = Family(
     (*SCHEMES, "ml-kem"),
     ("keygen", "encaps", "decaps"),
     kem.OPTIONS + commands.KEY_OPTIONS,
-    partial(options.from_profile, kem.PROFILES, commands.KEY_DEFAULTS),
+    partial(kem.complete, commands.KEY_DEFAULTS),
     core,
     fit_for_use=True,
     checked_against="kyber-py",

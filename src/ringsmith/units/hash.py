@@ -27,6 +27,7 @@ from ringsmith.errors import CompileError
 from ringsmith.protocol import WORD_BYTES
 
 ROUNDS = 24  # of a permutation, at one a cycle
+GAP = 2  # cycles between two messages
 MOST_AFFIX = 2  # bytes
 
 
@@ -287,7 +288,9 @@ class HashSteps(Tracer):
         if times > 1 and len(data.words) < 2:
             raise CompileError(f"{name}: a hash that repeats takes two words or more")
         target = into.unit if into else self.machine.memory.name
-        unit = self.bind(HashUnit, lambda unit: target in (unit.feeds if into else unit.feeds[:1]))
+        able = self.able(HashUnit, lambda unit: target in (unit.feeds if into else unit.feeds[:1]))
+        able = able[:1] if message else able  # the host's message is wired to only one
+        unit = self.bind(HashUnit, able.__contains__)
         if into:
             self.connect(unit.end(f"to_{target}"), into)
 
@@ -320,10 +323,12 @@ class HashSteps(Tracer):
             Squeeze(
                 unit.name,
                 name,
-                cycles=ROUNDS * times * (len(data.words) // rate + 1 + blocks),
+                cycles=ROUNDS * times * (len(data.words) // rate + 1 + blocks) + GAP,
                 rows={unit.name: row, unit.digests: digest},
                 reads=data.words,
                 writes_last=True,
+                closing=ROUNDS * (1 + blocks),
+                able=tuple(unit.name for unit in able),
                 target=target,
                 trivium=isinstance(function, Trivium),
                 repeats=times > 1,

@@ -216,6 +216,7 @@ class NttSteps(Tracer):
             result.awaits[load] = butterflies // unit.butterflies + HOP
         else:
             result.follows[load] = PIPELINE_LATENCY[unit.pipeline_lanes]
+            result.awaits[load] = result.follows[load] - beats  # every value depends on the last
         for stage in self.machine.between(unit.end("out"), None):
             if isinstance(stage, BitReversal):
                 result.rows[stage.name] = {"reverse": not inverse}

@@ -354,7 +354,9 @@ class MacSteps(WordSteps):
         poly.require(poly.ring, Domain.NTT, "an operand")
         unit = self.bind(Operands, lambda unit: unit.taken.bits == poly.ring.bits)
         job = self.add(Job(unit.name, poly.name, unit.taken.beats))
+        job.eager = unit.kept and self.machine.planned and not self.program.fills_slot
         self.feed(poly, unit.end("in"), job)
+        job.follows[poly.maker] += 2 * HOP * poly.maker.writes_last  # a block must first be sampled
         poly.maker.movable = isinstance(self.machine.unit(poly.maker.unit), Unpacker)
         return replace(poly, maker=job, port=unit.end("out"))
 

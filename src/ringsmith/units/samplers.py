@@ -19,7 +19,7 @@ from ringsmith.compiler.unit import (
     stream_out,
 )
 from ringsmith.errors import CompileError
-from ringsmith.units.hash import Generator, Hash, HashSteps, Trivium
+from ringsmith.units.hash import Generator, Hash, HashSteps, HashUnit, Trivium
 
 _REJECTION_WIPE = 5 + 32 + 2  # rs_uniform_sampler's RAMs have 32 rows
 
@@ -184,8 +184,14 @@ class SamplerSteps(HashSteps):
     def sample_ntt(self, name: str, seed: Bytes, suffix: bytes) -> Poly:
         """FIPS 203, Algorithm 7, or FIPS 204, Algorithm 30. Its time depends on the seed."""
         seed.require_public(f"the seed of {name}")
-        unit = self.bind(UniformSampler)
-        return self._rejecting(unit, name, Hash.SHAKE128, seed, suffix, Domain.NTT)
+        # Each hash unit has a sampler of its own, so choosing the one chooses the other.
+        samplers = self.able(UniformSampler)
+        hashers = self.able(HashUnit, lambda unit: any(s.name in unit.feeds for s in samplers))
+        feeds = self.bind(HashUnit, hashers.__contains__).feeds
+        unit = next(sampler for sampler in samplers if sampler.name in feeds)
+        poly = self._rejecting(unit, name, Hash.SHAKE128, seed, suffix, Domain.NTT)
+        poly.maker.able = tuple(hasher.name for hasher in hashers)
+        return poly
 
     def sample_small(self, name: str, seed: Bytes, index: int) -> Poly:
         """eta - RejBoundedPoly(seed || index): FIPS 204, Algorithm 31. Its time depends only on
