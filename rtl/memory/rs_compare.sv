@@ -17,19 +17,21 @@ module rs_compare
 ) (
   input  logic  clk_i,
   input  logic  rst_i,
-  input  logic  fire_i,    // the word unit takes data_i
-  input  word_e kind_i,    // of its job
+  input  logic  fire_i,     // the word unit takes data_i
+  input  word_e kind_i,     // of its job
   input  word_t data_i,
-  input  logic  last_i,    // the job's last word
-  output logic  second_o,  // the next word closes a pair
-  output logic  failed_o,  // of WordCheck: a pair differed
-  output logic  passed_o,  // of WordCheck: a job has ended, and no pair differed
-  output logic  equal_o    // the same of WordCompare; secret
+  input  logic  last_i,     // the job's last word
+  input  logic  twinned_i,  // data_i is not paired with the word before it,
+  input  word_t twin_i,     // but with this one
+  output logic  second_o,   // the next word closes a pair
+  output logic  failed_o,   // of WordCheck: a pair differed
+  output logic  passed_o,   // of WordCheck: a job has ended, and no pair differed
+  output logic  equal_o     // the same of WordCompare; secret
 );
   typedef struct packed {
     logic second;
     // About the previous cycle:
-    logic differs;    // the word at the input differed from first_q
+    logic differs;    // the word at the input differed from its partner
     logic last;       // it was marked last
     logic checking;   // it closed a pair of WordCheck,
     logic comparing;  // or one of WordCompare
@@ -54,11 +56,12 @@ module rs_compare
   assign equal_o  = now.compared && !now.rejected;
 
   assign next = '{
-    second:    now.second ^ (fire_i && kind_i inside {WordCheck, WordCompare, WordSelect}),
-    differs:   first_q != data_i,
+    second:    now.second ^ (fire_i && !twinned_i &&
+                             kind_i inside {WordCheck, WordCompare, WordSelect}),
+    differs:   (twinned_i ? twin_i : first_q) != data_i,
     last:      last_i,
     checking:  fire_i && now.second && kind_i == WordCheck,
-    comparing: fire_i && now.second && kind_i == WordCompare,
+    comparing: fire_i && (now.second || twinned_i) && kind_i == WordCompare,
     failed:    now.failed || (now.checking && now.differs),
     rejected:  now.rejected || (now.comparing && now.differs),
     checked:   now.checked || (now.checking && now.last),

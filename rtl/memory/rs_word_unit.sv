@@ -3,7 +3,8 @@
 // Sends, passes on, compares and selects byte strings, 64 bits at a time.
 //
 // A job (rs_job_pkg::word_e) ends with the word marked last. The three kinds that work on two
-// strings get them interleaved, as pairs of words.
+// strings get them interleaved, as pairs of words. With Twin, WordCompare instead takes its second
+// string from twin_*, a whole pair in each cycle.
 //
 // Implicit rejection (FIPS 203, Algorithm 18, lines 9 to 11) is two jobs:
 //
@@ -21,11 +22,14 @@
 //
 // Latency:    1 cycle. bad_o and passed_o settle 2 cycles after a check's last word, which is
 //             before any word of the next job is offered.
-// Throughput: 1 word a cycle, and a cycle between jobs; a word that is passed on takes 2.
+// Throughput: 1 word a cycle, and a cycle between jobs; a word that is passed on takes 2. With Twin,
+//             each of the two inputs' readies depends combinationally on the other's valid.
 // Wipe:       2 cycles of rst_i, during which the data registers follow in_data_i.
 module rs_word_unit
   import rs_job_pkg::*;
-(
+#(
+  parameter bit Twin = 1'b0
+) (
   input  logic      clk_i,
   input  logic      rst_i,
   input  word_job_t job_i,
@@ -34,6 +38,9 @@ module rs_word_unit
   output logic      in_ready_o,
   input  word_t     in_data_i,
   input  logic      in_last_i,     // the job's last word
+  input  logic      twin_valid_i,
+  output logic      twin_ready_o,
+  input  word_t     twin_data_i,
   output logic      send_valid_o,  // out_data_o is for the host,
   input  logic      send_ready_i,
   output logic      pass_valid_o,  // or for another unit,
@@ -46,12 +53,16 @@ module rs_word_unit
   output logic      busy_o,        // a word was taken in the previous cycle
   output logic      idle_o         // every word taken has left, and the results have settled
 );
-  logic fire;   // a word is taken
-  logic gap_q;  // none may be taken in this cycle
+  logic twinned;  // the job takes a word of each input at a time
+  logic fire;     // a word is taken
+  logic gap_q;    // none may be taken in this cycle
 
-  assign in_ready_o = job_i.valid && (!send_valid_o || send_ready_i) && !gap_q;
-  assign fire       = in_valid_i && in_ready_o;
-  assign done_o     = fire && in_last_i;
+  assign twinned      = Twin && job_i.kind == WordCompare;
+  assign in_ready_o   = job_i.valid && (!send_valid_o || send_ready_i) && !gap_q &&
+                        (!twinned || twin_valid_i);
+  assign fire         = in_valid_i && in_ready_o;
+  assign twin_ready_o = fire && twinned;
+  assign done_o       = fire && in_last_i;
 
   // ---- The comparators. Each signal has one bit from each.
   logic [1:0] second;  // the word at the input is the second of its pair
@@ -62,14 +73,16 @@ module rs_word_unit
   for (genvar c = 0; c < 2; c++) begin : gen_copy
     rs_compare #(.Inverted(c == 1)) u_compare (
       .clk_i, .rst_i,
-      .fire_i  (fire),
-      .kind_i  (job_i.kind),
-      .data_i  (in_data_i),
-      .last_i  (in_last_i),
-      .second_o(second[c]),
-      .failed_o(failed[c]),
-      .passed_o(passed[c]),
-      .equal_o (equal[c])
+      .fire_i   (fire),
+      .kind_i   (job_i.kind),
+      .data_i   (in_data_i),
+      .last_i   (in_last_i),
+      .twinned_i(twinned),
+      .twin_i   (twin_data_i),
+      .second_o (second[c]),
+      .failed_o (failed[c]),
+      .passed_o (passed[c]),
+      .equal_o  (equal[c])
     );
   end
 

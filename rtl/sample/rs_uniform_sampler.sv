@@ -13,7 +13,7 @@
 //
 // Throughput: Candidates in and Lanes out a cycle. Timing and addresses depend on which candidates
 //             are rejected, never on the values kept.
-// Wipe:       34 cycles for the 32 rows and the read registers, whatever comes in; and 5 for clean
+// Wipe:       35 cycles for the 32 rows and the read registers, whatever comes in; and 5 for clean
 //             input to pass down the pipeline.
 module rs_uniform_sampler
   import rs_job_pkg::*;

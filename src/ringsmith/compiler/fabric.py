@@ -72,7 +72,7 @@ class Memory(Unit):
     """The word store and its readers. Both lists name units, in order of priority."""
 
     writers: tuple[str, ...]  # after the host, which is never kept waiting
-    readers: tuple[str, ...]
+    readers: tuple[str, ...]  # a word unit may have a second, with TWIN after its name
     copies: int = 1  # each gives a further read port
     whole_blocks: bool = False  # round the depth up to whole block RAMs, not to a power of two
     banked: bool = False  # all its block RAMs are wiped at once

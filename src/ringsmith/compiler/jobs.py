@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ringsmith.compiler.structs import Values
 from ringsmith.design import Field
 
+TWIN = "_twin"  # after a unit's name, it names the unit's second reader
 HOP = 12  # a rough count of the cycles from one unit to the next
 
 
@@ -19,6 +20,11 @@ class End(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.unit}.{self.port}"
+
+
+def reader_port(reader: str) -> End:
+    """Return where a reader of the store delivers its words."""
+    return End(reader.removesuffix(TWIN), "twin" if reader.endswith(TWIN) else "in")
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,8 @@ class Job:
     cycles: int  # roughly; they only rank the orders of jobs
     rows: dict[str, Values] = field(default_factory=dict)  # by the name of the table
     reads: tuple[Word, ...] = ()
-    pairs: tuple[Word, ...] = ()  # read in step with `reads`
+    pairs: tuple[Word, ...] = ()  # read in step with `reads`,
+    twinned: bool = False  # and by a second reader, which feeds the unit's port "twin"
     stage: str = ""  # of a unit whose input and output are at work on different jobs
     # The jobs whose results it uses, each with the cycles by which it lags behind that job.
     follows: dict["Job", int] = field(default_factory=dict)
@@ -56,6 +63,15 @@ class Job:
     eager: bool = False  # it only stores a stream, so a plan may have it take whichever comes first
     origin: str = ""  # the line of the description that made it
     serial: int = 0  # its place in the description
+
+    @property
+    def readers(self) -> dict[str, list[tuple[Word, ...]]]:
+        """Return what each reader of the store reads for it: a string, or two in turn."""
+        if self.twinned:
+            return {self.unit: [self.reads], self.unit + TWIN: [self.pairs]}
+        return (
+            {self.unit: [side for side in (self.reads, self.pairs) if side]} if self.reads else {}
+        )
 
     @property
     def queue(self) -> str:

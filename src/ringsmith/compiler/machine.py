@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ringsmith.compiler.fabric import HOST, Memory
-from ringsmith.compiler.jobs import End
+from ringsmith.compiler.jobs import End, reader_port
 from ringsmith.compiler.unit import Unit
 from ringsmith.errors import CompileError
 
@@ -42,7 +42,8 @@ class Machine:
         if twice := {name for name in names if names.count(name) > 1}:
             raise CompileError(f"the machine has two units named {', '.join(sorted(twice))}")
         ends = (end for link in self.links for end in (link.after, link.before) if end)
-        named = {*self.memory.writers, *self.memory.readers, *self.distant}
+        named = {*self.memory.writers, *self.distant}
+        named |= {reader_port(reader).unit for reader in self.memory.readers}
         if unknown := (named | {end.partition(".")[0] for end in ends}) - set(names):
             raise CompileError(f"the machine has no unit named {', '.join(sorted(unknown))}")
 

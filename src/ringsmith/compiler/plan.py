@@ -8,9 +8,9 @@ longest chain of work behind it. The tracer then runs the description again, to 
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 
-from ringsmith.compiler.jobs import Job, Plan, Program, Queues, Routine
+from ringsmith.compiler.jobs import HOP, Job, Plan, Program, Queues, Routine
 from ringsmith.compiler.machine import Machine
 from ringsmith.compiler.schedule import best_order
 from ringsmith.compiler.timing import NEVER, Cost, Timing
@@ -18,10 +18,11 @@ from ringsmith.compiler.timing import NEVER, Cost, Timing
 # No one rule suits every program, so each pair of these is tried.
 _WAITS = (0, 24)  # cycles that a unit may stand idle for a more urgent job
 _OWN_WEIGHTS = (0, 1)  # whether a job's own length adds to its urgency
+_ROUNDS = 3  # of moving single jobs, at most; one move makes room for another
 
 
 def plan(routine: Routine, machine: Machine) -> Plan:
-    places = {}
+    places: Plan = {}
     for program in routine.programs:
         for queue, jobs in _Planner(program, machine).best().items():
             places |= {job.serial: (queue, place) for place, job in enumerate(jobs)}
@@ -32,6 +33,9 @@ class _Planner:
     def __init__(self, program: Program, machine: Machine) -> None:
         self._timing = Timing(program, machine)
         self._timing.finish_times(program.queues)  # the description's own order must be sound
+        # Where commands overlap, the same plan serves one that was received while the last ran.
+        overlaps = machine.memory.halves > 1 and not program.written
+        self._timings = [self._timing, *[Timing(program, machine, received=True)] * overlaps]
         self._described = dict(program.queues)
         self._free = sorted((job for job in program.jobs if job.able), key=lambda job: job.serial)
         self._eager = [name for name, jobs in program.queues.items() if jobs and jobs[0].eager]
@@ -44,13 +48,18 @@ class _Planner:
             if name not in self._units and name not in self._eager
         }
         fixed = self._with_movable_placed(fixed)
-        listed = (self._listed(fixed, *rule) for rule in product(_WAITS, _OWN_WEIGHTS))
+        listed = (
+            self._listed(fixed, *rule) for rule in product(self._timings, _WAITS, _OWN_WEIGHTS)
+        )
         queues = min(listed, key=self._cost)
-        for _ in self._units:  # a move makes room for others, so go round once for each unit
+        for _ in range(_ROUNDS):
+            before = queues
             for job in self._free:
                 queues = min([queues, *self._moved(queues, job)], key=self._cost)
+            if queues is before:
+                break
         queues = self._with_eager(self._with_movable_placed(queues))
-        return min(queues, self._described, key=self._timing.cost)
+        return min(queues, self._described, key=self._total)
 
     def _with_eager(self, queues: Queues) -> Queues:
         """Add the queues whose jobs go in the order in which their makers end."""
@@ -60,7 +69,11 @@ class _Planner:
         return queues | {name: sorted(self._described[name], key=times.end) for name in self._eager}
 
     def _cost(self, queues: Queues) -> Cost:
-        return self._timing.cost(self._with_eager(queues))
+        return self._total(self._with_eager(queues))
+
+    def _total(self, queues: Queues) -> Cost:
+        ends, sums = zip(*(timing.cost(queues) for timing in self._timings), strict=True)
+        return sum(ends), sum(sums)
 
     def _with_movable_placed(self, queues: Queues) -> Queues:
         for name, jobs in list(queues.items()):
@@ -70,12 +83,12 @@ class _Planner:
     def _cost_with(self, queues: Queues, name: str, order: list[Job]) -> Cost:
         return self._cost(queues | {name: order})
 
-    def _listed(self, fixed: Queues, wait: int, own_weight: int) -> Queues:
+    def _listed(self, fixed: Queues, timing: Timing, wait: int, own_weight: int) -> Queues:
         """Place the free jobs one by one. Those not yet placed are timed as if each had a unit."""
-        queues = fixed | {unit: [] for unit in self._units}
-        behind = self._timing.work_behind(queues)
+        queues: Queues = fixed | {unit: [] for unit in self._units}
+        behind = timing.work_behind(queues)
         left = list(self._free)
-        while left and (times := self._timing.solve(queues)):
+        while left and (times := timing.solve(queues)):
             # Streams are taken in the description's order, and so are made in that order.
             streams = [job for job in left if job.takers]
             starts = {
@@ -96,14 +109,21 @@ class _Planner:
         return queues if not left else fixed | {u: self._described.get(u, []) for u in self._units}
 
     def _moved(self, queues: Queues, job: Job) -> Iterator[Queues]:
-        """Yield the orders with a job one place earlier or later, or beside it on another unit."""
+        """Yield the orders with a job one place earlier or later, beside that on another unit, or
+        where a unit stands idle."""
         times = self._timing.solve(queues)
         if times is None:
             return
         rest = queues | {unit: [j for j in queues[unit] if j is not job] for unit in self._units}
         for unit in job.able:
-            now = sum(times.start(other) < times.start(job) for other in rest[unit])
-            for at in range(max(now - 1, 0), min(now + 1, len(rest[unit])) + 1):
-                order = [*rest[unit][:at], job, *rest[unit][at:]]
+            others = rest[unit]
+            now = sum(times.start(other) < times.start(job) for other in others)
+            gaps = {
+                at
+                for at, (before, after) in enumerate(pairwise(others), start=1)
+                if times.end(after) - times.end(before) >= after.cycles + HOP
+            }
+            for at in sorted(gaps | {max(now - 1, 0), now, min(now + 1, len(others))}):
+                order = [*others[:at], job, *others[at:]]
                 if order != queues[unit]:
                     yield rest | {unit: order}

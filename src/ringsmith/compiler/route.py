@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ringsmith.compiler.fabric import BLOCK_ROWS, HOST, Memory, Merge, Resize, Split, Stage, Switch
-from ringsmith.compiler.jobs import End, Flow, Job, Program, Routine
+from ringsmith.compiler.jobs import End, Flow, Job, Program, Routine, reader_port
 from ringsmith.compiler.layout import Layout
 from ringsmith.compiler.machine import Machine
 from ringsmith.compiler.structs import Values
@@ -29,13 +29,13 @@ class Netlist:
         programs = [program for routine in routines for program in routine.programs]
         self._steered = {(flow.source, flow.sink) for p in programs for flow in p.flows}
         regions = {region for routine in routines for region in routine.region_words}
-        readers = {job.unit for p in programs for job in p.jobs if job.reads}
+        readers = {reader for p in programs for job in p.jobs for reader in job.readers}
         self.memory = self._memory({region.unit for region in regions}, readers)
         edges = {
             *self._steered,
             *(link for routine in routines for link in routine.links),
             *((region, self.memory.end(f"from_{region.unit}")) for region in regions),
-            *((self.memory.end(f"to_{name}"), End(name, "in")) for name in readers),
+            *((self.memory.end(f"to_{name}"), reader_port(name)) for name in readers),
         }
         used = {end.unit for edge in edges for end in edge}
         used |= {job.unit for program in programs for job in program.jobs}
@@ -49,6 +49,8 @@ class Netlist:
     def writes(self) -> Iterator[End]:
         """Yield each port that offers words on their way into the memory."""
         for source in (s for sink, s in self.wires.items() if sink.unit == self.memory.name):
+            if source.unit == HOST.name and self.memory.halves > 1:
+                continue  # its words may be the next command's; a program's end leaves them alone
             yield source
             while isinstance(stage := self.units[source.unit], Stage):
                 if not stage.shows_what_it_holds and Report.IDLE not in stage.reports.values():
@@ -94,7 +96,9 @@ class Netlist:
             memory,
             depth=words + -words % BLOCK_ROWS if spec.whole_blocks else power_of_two(words),
             bases=Constant("Bases", about, 16, tuple(heads)),
-            rewinds=tuple(self._machine.unit(name).rewinds_reads for name in memory.readers),
+            rewinds=tuple(
+                self._machine.unit(reader_port(name).unit).rewinds_reads for name in memory.readers
+            ),
         )
         self._add(memory)
         return memory

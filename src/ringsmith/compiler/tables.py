@@ -82,8 +82,9 @@ def sizes(netlist: Netlist, listings: Sequence[Listing]) -> dict[str, int]:
 def _rows(netlist: Netlist, program: Program, layout: Layout) -> Iterator[tuple[str, Job, Values]]:
     for job in program.jobs:
         yield from ((name, job, values) for name, values in job.rows.items())
-        for values in _reads(job, layout, netlist.memory):
-            yield fabric.reads(job.unit), job, values
+        for reader, sides in job.readers.items():
+            for values in _reads(sides, layout, netlist.memory):
+                yield fabric.reads(reader), job, values
     yield from netlist.switch_rows(program)
 
 
@@ -101,7 +102,9 @@ def _resolved(row: Row, rows: dict[str, list[Row]], listings: dict[str, Listing]
     return replace(row, values={name: resolve(value) for name, value in row.values.items()})
 
 
-def _reads(job: Job, layout: Layout, memory: fabric.Memory) -> Iterator[Values]:
+def _reads(
+    sides: Sequence[Sequence[Word]], layout: Layout, memory: fabric.Memory
+) -> Iterator[Values]:
     """Yield a row for each run of consecutive words."""
 
     def place(word: Word) -> tuple[Named, int]:
@@ -111,18 +114,17 @@ def _reads(job: Job, layout: Layout, memory: fabric.Memory) -> Iterator[Values]:
         before, word = words[i - 1 : i + 1]
         return word.region == before.region and layout.address(word) == layout.address(before) + 1
 
-    sides = [words for words in (job.reads, job.pairs) if words]
-    size = len(job.reads)
+    size = len(sides[0])
     starts = [i for i in range(size) if i == 0 or not all(follows(words, i) for words in sides)]
     for first, stop in zip(starts, [*starts[1:], size], strict=False):
-        region, address = place(job.reads[first])
+        region, address = place(sides[0][first])
         values: dict[str, Value] = {
             "region": region,
             "first": address,
             "final_addr": address + stop - first - 1,
             "last": int(stop == size),
         }
-        if job.pairs:
+        if len(sides) == 2:
             values["paired"] = 1
-            values["pair_region"], values["pair_first"] = place(job.pairs[first])
+            values["pair_region"], values["pair_first"] = place(sides[1][first])
         yield values

@@ -99,7 +99,8 @@ class Timing:
     A plan tries hundreds of orders, so events are numbered: job n has 2 n and 2 n + 1.
     """
 
-    def __init__(self, program: Program, machine: Machine) -> None:
+    def __init__(self, program: Program, machine: Machine, received: bool = False) -> None:
+        """With ``received``, the command is in the store before the program starts."""
         self._limiting = list(machine.every_unit())
         self._jobs = list(program.jobs)
         self._numbers = {job: number for number, job in enumerate(self._jobs)}
@@ -109,11 +110,16 @@ class Timing:
         self._add(self._data, (edge for edge in edges if edge.before[0] in self._numbers))
         self._arrivals: list[int] = []
         for job in self._jobs:
-            arrivals = [w.index + HOP for w in job.reads + job.pairs if w.writer is None]
+            arrivals = [
+                HOP + (0 if received else word.index)
+                for word in job.reads + job.pairs
+                if word.writer is None
+            ]
             self._arrivals += [arrivals[0], max(arrivals) + job.closing] if arrivals else [0, 0]
         self._hazards = list(_hazards(program, machine))
         self._buffered = {
-            flow.maker: sum(unit.buffered_jobs for unit in machine.between(flow.source, None))
+            flow.maker: machine.unit(flow.source.unit).buffered_jobs
+            + sum(unit.buffered_jobs for unit in machine.between(flow.source, None))
             for flow in program.flows
         }
 

@@ -211,7 +211,7 @@ class Unit:
 
     @property
     def buffered_jobs(self) -> int:
-        """On a link: the whole polynomials that it can hold."""
+        """The whole polynomials that it can hold, of its own making or on a link."""
         return 0
 
     @property

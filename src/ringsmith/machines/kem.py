@@ -1,6 +1,7 @@
 """The machine of ML-KEM and Kyber."""
 
 from ringsmith.compiler.fabric import Memory
+from ringsmith.compiler.jobs import TWIN
 from ringsmith.compiler.language import Ring
 from ringsmith.compiler.machine import Link, Machine
 from ringsmith.compiler.unit import power_of_two
@@ -46,7 +47,7 @@ PROFILES: options.Profiles = {
         "candidates": 6,
         "sponges": 2,
         "sponge_buffers": 2,
-        "read_ports": 3,
+        "read_ports": 4,
         "reduction": "table",
         "overlap": "yes",
     },
@@ -62,12 +63,25 @@ _ROWS = ("sponge", "sampler", "unpack", "ntt", "mac", "pack", "words")
 class KemSteps(SamplerSteps, KemCodecSteps, NttSteps, MacSteps):
     """All that a description of ML-KEM can say."""
 
+    @property
+    def waits_for_matrix(self) -> bool:
+        """With one sponge, the products outrun the sampling of the matrix."""
+        return len(self.able(HashUnit)) == 1
+
 
 def complete(defaults: options.Options, given: options.Options) -> dict[str, OptionValue]:
     chosen = options.from_profile(PROFILES, defaults, given)
     if chosen["lanes"] == 8 and chosen["butterflies"] != "pipeline":
         raise ConfigError("lanes=8 needs butterflies=pipeline; an in-place NTT takes 2 or 4 lanes")
     return chosen
+
+
+def _readers(sponges: tuple[str, ...], planned: bool) -> tuple[str, ...]:
+    """Return the store's readers. The last ones share a port, and the earlier has priority."""
+    if len(sponges) > 1:
+        return (*sponges, "words", "unpack", "words" + TWIN)
+    # A plan ends with the hash of the ciphertext, which must not starve its comparison.
+    return ("sponge", "unpack", "words") if planned else ("unpack", "sponge", "words")
 
 
 def machine(config: Config, k: int) -> Machine:
@@ -99,12 +113,12 @@ def machine(config: Config, k: int) -> Machine:
             Operands("operands", ntt.payload, mac.operand, polys, kept, slots, sweeps=overlaps),
             mac,
             Packer("pack", Compress(ring=RING, lanes=lanes), y_from=("unpack", "mac")),
-            WordUnit("words"),
+            WordUnit("words", twin=len(sponges) > 1),
         ),
         memory=Memory(
             "memory",
             writers=(*sponges, "pack", "words"),
-            readers=("unpack", *sponges, "words"),
+            readers=_readers(sponges, kept),
             copies=config.number("read_ports"),
             halves=2 if overlaps else 1,
         ),

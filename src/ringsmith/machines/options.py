@@ -16,7 +16,7 @@ Profiles = Mapping[str, Options]
 MAC_RATES = {"half": 1, "full": 2, "double": 4}  # in halves of `lanes`
 STORE = (
     Option("sponge_buffers", "1 buffers the sponge's input; 2 its output too", (1, 2)),
-    Option("read_ports", "copies of the word store", (1, 2, 3)),
+    Option("read_ports", "copies of the word store", (1, 2, 3, 4)),
 )
 LANES = Option("lanes", "coefficients a cycle between units", (2, 4))
 SPONGES = Option("sponges", "each with its own sampler of the matrix", (1, 2))

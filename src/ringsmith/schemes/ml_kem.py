@@ -114,7 +114,7 @@ class EncodedKey:
 
 
 def pke_keygen(
-    hw: KemSteps, p: Parameters, rho: Bytes, sigma: Bytes, matrix: Matrix | None = None
+    hw: KemSteps, p: Parameters, rho: Bytes, sigma: Bytes, *, matrix: Matrix | None = None
 ) -> tuple[Bytes, Bytes]:
     """Algorithm 13, from line 2. The noise comes before the matrix, which is used as it is made;
     and kept in ``matrix``, if the machine can."""
@@ -134,19 +134,29 @@ def pke_keygen(
 
 
 def pke_encrypt(hw: KemSteps, p: Parameters, key: Key, m: Bytes, r: Bytes) -> Bytes:
-    """Algorithm 14. v comes before u: it needs no matrix."""
+    """Algorithm 14."""
     k = p.k
     t_hat = [key.t_hat(i) for i in range(k)]  # 2
     y = [hw.sample_cbd(f"y[{i}]", prf(hw, p.eta1, r, i)) for i in range(k)]  # 9-12
     y_hat = [hw.ntt(f) for f in y]  # 18
-    e2_mu = hw.sample_cbd("e2 + mu", prf(hw, p.eta2, r, 2 * k), message=m)  # 17, 20
-    c2 = hw.compress("v", hw.intt(hw.dot(t_hat, y_hat)) + e2_mu, p.dv)  # 21, 23
-    c1 = []
-    for i in range(k):
-        column = [key.a_hat(j, i) for j in range(k)]  # 4-8
-        e1 = hw.sample_cbd(f"e1[{i}]", prf(hw, p.eta2, r, k + i))  # 13-16
-        c1.append(hw.compress(f"u[{i}]", hw.intt(hw.dot(column, y_hat)) + e1, p.du))  # 19, 22
-    return join(c1) + c2  # 24
+
+    def c1() -> Bytes:
+        parts = []
+        for i in range(k):
+            column = [key.a_hat(j, i) for j in range(k)]  # 4-8
+            e1 = hw.sample_cbd(f"e1[{i}]", prf(hw, p.eta2, r, k + i))  # 13-16
+            u = hw.intt(hw.dot(column, y_hat)) + e1  # 19
+            parts.append(hw.compress(f"u[{i}]", u, p.du))  # 22
+        return join(parts)
+
+    def c2() -> Bytes:
+        e2_mu = hw.sample_cbd("e2 + mu", prf(hw, p.eta2, r, 2 * k), message=m)  # 17, 20
+        return hw.compress("v", hw.intt(hw.dot(t_hat, y_hat)) + e2_mu, p.dv)  # 21, 23
+
+    if hw.waits_for_matrix:  # c2 needs none of it, and so is made meanwhile
+        early = c2()
+        return c1() + early
+    return c1() + c2()  # 24
 
 
 def pke_decrypt(hw: KemSteps, p: Parameters, key: Key, c: Bytes) -> Bytes:
@@ -167,7 +177,7 @@ def expand_seed(
     """Algorithm 16, lines 1 and 2. Return ek, dk_PKE and z."""
     d, z = seed.split(32, 32)
     rho, sigma = hash_g(hw, "d || k", d, bytes([p.k]))  # Algorithm 13, line 1
-    return *pke_keygen(hw, p, rho, sigma, matrix), z
+    return *pke_keygen(hw, p, rho, sigma, matrix=matrix), z
 
 
 def keygen(hw: KemSteps, p: Parameters) -> None:
@@ -202,9 +212,9 @@ def decaps_internal(hw: KemSteps, p: Parameters, key: Key, h: Bytes, z: Bytes, c
     secret, r = hash_g(hw, "m' || h", m + h)  # 6
     again = pke_encrypt(hw, p, key, m, r)  # 8
     rejection = hash_j(hw, "z || c", z + c)  # 7
-    # c2 is made first, so it is compared first.
-    ours, theirs = (join(x.split(32 * p.du * p.k, 32 * p.dv)[::-1]) for x in (again, c))
-    chosen = hw.select("c == c'", theirs, ours, equal=secret, otherwise=rejection)  # 9-11
+    if hw.waits_for_matrix:  # c2 is made first, so it is compared first
+        again, c = (join(x.split(32 * p.du * p.k, 32 * p.dv)[::-1]) for x in (again, c))
+    chosen = hw.select("c == c'", c, again, equal=secret, otherwise=rejection)  # 9-11
     hw.send("shared_secret", chosen)
 
 

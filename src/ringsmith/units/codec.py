@@ -11,6 +11,7 @@ from ringsmith.compiler.language import Bytes, Domain, Poly, Ring, Sum, terms
 from ringsmith.compiler.structs import VALID, Field, Struct, Value, Values, members
 from ringsmith.compiler.tracer import Tracer
 from ringsmith.compiler.unit import (
+    WORD,
     Parameter,
     Payload,
     Port,
@@ -176,7 +177,8 @@ class Shell(Unit):
         """Return a job on ``count`` fields."""
         beats = count // self.function.lanes
         row: dict[str, Value] = {"shell": {**shell, "bits": bits, "beats": beats}}
-        return Job(self.name, name, beats, {self.name: row | ({"lanes": lanes} if lanes else {})})
+        cycles = max(beats, count * bits // WORD.width)  # a word a cycle, at most
+        return Job(self.name, name, cycles, {self.name: row | ({"lanes": lanes} if lanes else {})})
 
 
 @dataclass(frozen=True)

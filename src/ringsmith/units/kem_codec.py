@@ -74,9 +74,12 @@ class Compress(PackLanes):
 class KemCodecSteps(CodecSteps):
     def sample_cbd(self, name: str, data: Bytes, message: Bytes | None = None) -> Poly:
         """Algorithm 8, on 64 eta bytes; plus Decompress_1 of ``message``, if given."""
-        if message is not None:
-            self._unpack("the message", "UnpackMessage", message, [1])
+        kept = (
+            None if message is None else self._unpack("the message", "UnpackMessage", message, [1])
+        )
         job = self._unpack(name, "UnpackNoise", data, [4, 6], add_message=message is not None)
+        if kept:  # its bits wait in the unit, so a plan may fetch them sooner
+            job.awaits[kept], kept.movable = 0, self.machine.planned
         return self.unpacked(job, Domain.COEFFICIENTS, (data + (message or Bytes())).secret)
 
     def decode(self, name: str, data: Bytes, *, check: bool = False) -> Poly:

@@ -135,6 +135,10 @@ class Mac(Multiplier):
             "out": stream_out("out", values),
         }
 
+    @property
+    def buffered_jobs(self) -> int:
+        return MAC_FIFO // self.operand.beats
+
     def wipe(self, routine: Routine) -> Wipe:
         """The vector's memory writes its own zeros, row 0 first, and the multipliers rest on that
         row. So products are zero after one pass of the pipeline, and overwrite the sums and the

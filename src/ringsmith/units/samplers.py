@@ -78,6 +78,10 @@ class UniformSampler(RejectionSampler):
     def ties(self) -> Mapping[str, str]:
         return {"level_i": "'0"}
 
+    def wipe(self, routine: Routine) -> Wipe:
+        """The last of those five registers gives zeros throughout."""
+        return Wipe(alone=1 + 32 + 2, fed=5)
+
     @property
     def releases(self) -> Sequence[Release]:
         return [Release("matrix", ("good_q",))]

@@ -42,6 +42,8 @@ WORD_JOB = Struct("word_job_t", "For rs_word_unit.", VALID, Field("kind", _KIND)
 
 @dataclass(frozen=True)
 class WordUnit(Unit):
+    twin: bool = False  # it has a second reader, and so compares a pair of words in each cycle
+
     has_wipe = False
     job_types = (WORD_JOB,)
 
@@ -50,9 +52,14 @@ class WordUnit(Unit):
         return "rs_word_unit"
 
     @property
+    def parameters(self) -> Mapping[str, Parameter]:
+        return {"Twin": "1'b1"} if self.twin else {}
+
+    @property
     def ports(self) -> Mapping[str, Port]:
         return {
             "in": stream_in("in", last="in_last_i"),
+            "twin": stream_in("twin"),
             "send": stream_out("send", data="out_data_o"),
             "pass": stream_out("pass", data="out_data_o"),
             "keep": Port(True, WORD, {"valid": "keep_valid_o", "data": "out_data_o"}),
@@ -124,9 +131,10 @@ class WordSteps(Tracer):
         if pairs is not None and len(data) != len(pairs):
             raise CompileError(f"{name}: {len(data)} bytes cannot be paired with {len(pairs)}")
         unit, second = self.bind(WordUnit), pairs.words if pairs else ()
-        cycles = len(data.words + second)
+        twinned = unit.twin and kind == "WordCompare"
+        cycles, rows = len(data.words if twinned else data.words + second), {"kind": kind}
         return self.add(
-            Job(unit.name, name, cycles, {unit.name: {"kind": kind}}, data.words, second)
+            Job(unit.name, name, cycles, {unit.name: rows}, data.words, second, twinned)
         )
 
     def send(self, name: str, value: Bytes, size: int | None = None, **parts: Bytes) -> None:
