@@ -28,8 +28,10 @@ INDUCTIONS = [
     ("bit_writer Width=48 Grain=4", 1),
     ("bit_writer Width=64 Grain=8", 1),
     slow("bit_writer Width=46 Grain=2", 1),
-    ("port ml-kem-768", 1),
-    ("port ml-dsa slots=2", 1),
+    ("port ml-kem-768", 2),
+    ("port ml-kem-512 slots=1", 2),
+    ("port ml-kem-768 profile=compact", 1),
+    ("port ml-dsa slots=2", 2),
     ("mod_add Q=3329", 2),
     (f"mod_add {DSA}", 2),
 ]
@@ -101,8 +103,20 @@ def test_a_planted_fault_gives_a_trace_from_reset(tmp_path, proof, module, old, 
     assert any(rule in failure for failure in failures), failures
 
 
-def test_the_inductive_step_finds_a_fault_too_deep_for_a_trace(tmp_path):
+DEEP_FAULTS = {
+    "an offer changes": ("rs_transmitter", "!m_valid_o || m_ready_i", "1'b1"),
+    "a waiting command overwrites the one being served": (
+        "rs_turn",
+        "if (!holding) begin",
+        "begin",
+    ),
+    "two commands share a half": ("rs_halves", "filling_q ^ holding_i", "filling_q"),
+}
+
+
+@pytest.mark.parametrize("fault", DEEP_FAULTS)
+def test_the_inductive_step_finds_a_fault_too_deep_for_a_trace(tmp_path, fault):
     # The wipe after reset keeps the port shut for hundreds of cycles.
-    faulty = model(tmp_path, "port ml-kem-768", "rs_transmitter", "!m_valid_o || m_ready_i", "1'b1")
+    faulty = model(tmp_path, "port ml-kem-768", *DEEP_FAULTS[fault])
     assert faulty.from_reset(2) == []
-    assert faulty.by_induction(1)
+    assert faulty.by_induction(2)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from abuse import Abuser
-from wire_model import OK, ZEROIZED, Device
+from wire_model import EMPTY_SLOT, OK, ZEROIZED, Device
 
 from ringsmith.protocol import Status
 from ringsmith.sim.stream import Beat, to_beats
@@ -103,9 +103,10 @@ class Campaign:
             assert not leaked, f"a secret came out after {request.header.word:#018x}"
 
     def _judge_until_reset(self, beats, got):
-        """Reset drops both streams, so the last response may be cut anywhere, or missing."""
+        """Reset drops both streams, so those in flight may have a cut response, or none."""
         whole = [request for request in self.device.requests(beats) if request.last is not None]
-        assert len(whole) - 1 <= len(got) <= len(whole), "responses before a reset"
+        in_flight = 2 if self.device.design.flush_cycles else 1
+        assert len(whole) - in_flight <= len(got) <= len(whole), "responses before a reset"
         for request, (response, _) in zip(whole, got, strict=False):
             self._no_secrets(request, response)
             assert response == to_beats(self.device.serve(request))[: len(response)]
@@ -116,6 +117,9 @@ class Campaign:
         self.seen["zeroizes"] += zeroize is not None
         for request, (response, cycles) in zip(requests, got, strict=True):
             self._no_secrets(request, response)
+            self.seen["overlapped"] += any(
+                cycles[-1] > at for at in sent_at[request.last + 1 :][:1]
+            )
             assert cycles[0] > sent_at[request.last], "a response came before tlast"
             if zeroize is not None and zeroize < sent_at[request.first] - REACTION:
                 self.device.slots.clear()
@@ -126,6 +130,9 @@ class Campaign:
             else:
                 fault_at = sent_at[fault[0] if fault else request.last]
                 allowed = self._zeroized(request, zeroize, fault_at, cycles)
+                races = abs(zeroize - sent_at[request.header_at]) <= REACTION
+                if races and request.header.key_source == 2:  # its slot may have gone first
+                    allowed.append(to_beats(request.header.response(EMPTY_SLOT)))
             assert response in allowed, (
                 f"{request.header.word:#018x} got {response[0].data:#018x} and {len(response) - 1} "
                 f"words, where {allowed[0][0].data:#018x} was due"

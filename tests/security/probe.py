@@ -25,6 +25,7 @@ TRACED = [
     ("rs_sponge", "phase_q"),
     ("rs_sponge", "round_q"),
     ("rs_core", "activity"),
+    ("rs_port", "halves_o"),
 ]
 SEQUENCER = [
     *(("rs_program", name) for name in ("pc_q", "job_q", "fetch_q")),
@@ -42,6 +43,7 @@ DECISION = [
     *(("rs_word_unit", name) for name in ("send_valid_o", "sent_o", "pass_valid_o", "gap_q")),
     *(("rs_port", name) for name in ("granted_q", "failed_q")),
     *(("rs_receiver", name) for name in ("failed_o", "state_q", "status_o")),
+    *(("rs_turn", name) for name in ("state_q", "request_q", "alone_o")),
     *(("rs_transmitter", name) for name in ("keyed_q", "identify_q")),
 ]
 

@@ -48,6 +48,7 @@ def abuse(design, packets, first_seed=0):
 def test_2000_packets(label):
     seen = abuse(design_of(label), share(label, SHORT_CAMPAIGN, 2000))
     assert {*FRAMING, "OK", "ZEROIZED", "resets"} <= seen.keys()
+    assert (seen["overlapped"] > 100) == bool(design_of(label).flush_cycles)
 
 
 @pytest.mark.parametrize("label", modelled())
@@ -81,6 +82,12 @@ PLANTED = {
         "if (!open && !next) m_data_o <= '0;",
         "if (!open && !next && !abort) m_data_o <= '0;",
         "a secret came out|was due",
+    ),
+    "a bad key fails the command that waits behind it": (
+        "control/rs_port.sv",
+        "(!Overlaps && fault_i)",
+        "(fault_i)",
+        "was due",
     ),
     "slots outlast zeroize": ("control/rs_port.sv", "(rst_i || zeroize_q),", "(rst_i),", "was due"),
 }

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 import pytest
 from probe import Probe
-from traces import fillings, varying
+from traces import decapsulations, fillings, varying
 
 from ringsmith import Seed, Slot, catalog
 from ringsmith.compiler import core
@@ -17,19 +17,6 @@ from support.cores import beats_of, design_of, labels, planted, steps_of
 from support.dsa_model import pack, rejections, with_extreme_t0
 from support.unit_sim import Unit, per_level
 from support.unit_streams import wipe
-
-
-def decapsulations(design):
-    """One public key; secret vectors and z at random and at their extremes; right, nearly right
-    and wholly wrong ciphertexts."""
-    random, (_, _, step, *_) = Random(0), steps_of(design, 0)
-    dk, c = step.inputs["secret_key"], step.inputs["ciphertext"]
-    size = (len(dk) - 96) // 2
-    nearly = [bytes([c[0] ^ 1]) + c[1:], c[:-1] + bytes([c[-1] ^ 1])]
-    variants = [(dk, text) for text in (c, *nearly, *fillings(len(c), random))]
-    for s, z in zip(fillings(size, random), fillings(32, random), strict=True):
-        variants.append((s + dk[size:-32] + z, c))
-    return [{"secret_key": key, "ciphertext": text} for key, text in variants]
 
 
 @pytest.mark.parametrize("label", labels("ml-kem"))
@@ -59,9 +46,9 @@ def test_encapsulation_and_decapsulation(label):
 def test_key_generation(label, monkeypatch):
     """No two seeds give one rho, so this build takes rho from the seed's second half instead."""
 
-    def expand_seed(hw, p, seed):
+    def expand_seed(hw, p, seed, matrix=None):
         d, rho = seed.split(32, 32)
-        return *ml_kem.pke_keygen(hw, p, rho, ml_kem.hash_g(hw, "d", d)[1]), rho
+        return *ml_kem.pke_keygen(hw, p, rho, ml_kem.hash_g(hw, "d", d)[1], matrix=matrix), rho
 
     monkeypatch.setattr(ml_kem, "expand_seed", expand_seed)
     monkeypatch.setattr(core, "routine", core.routine.__wrapped__)

@@ -42,6 +42,7 @@ def measured(probe, runs, cycles):
     [
         "ml-kem-512",
         "ml-kem-512 profile=compact",
+        "ml-kem-512 profile=turbo",
         "ml-dsa-44",
         "saber",
         "saber multiplier=ntt",
@@ -61,6 +62,9 @@ def test_no_unit_takes_longer_than_it_says(label):
     for (_, name), routine in routines.items():
         runs = [beats_of(design, name, own[name].inputs) for own in steps]
         said = wipe.clean_at(netlist, routine, core.machine.distant)
+        if design.flush_cycles:  # a sweeper goes on after the flush, and its unit passes rows on
+            swept = {name: unit.wipe(routine).swept for name, unit in netlist.units.items()}
+            said |= {name: design.flush_cycles + cycles for name, cycles in swept.items() if cycles}
         said["memory"] = design.commands[name].wipe_cycles + 2  # its write lags
         for unit, cycles in measured(probe, runs, design.commands[name].wipe_cycles).items():
             seen |= {unit} if cycles else set()
