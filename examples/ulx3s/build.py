@@ -29,8 +29,8 @@ def build(directory: Path) -> str:
     """Leave ulx3s.bit in the directory, and return a line about it."""
     sources = write_sources(directory / "core")
     (directory / "ulx3s.bit").unlink(missing_ok=True)
-    script = ecp5.synthesis_script(TOP)
-    shutil.copy(yosys.run(sources, TOP, script, "synthesizing") / "netlist.json", directory)
+    synthesis = yosys.run(sources, TOP, ecp5.synthesis_script(TOP), "synthesizing", ecp5.MACROS)
+    shutil.copy(synthesis / "netlist.json", directory)
     shutil.copy(HERE / "ulx3s.lpf", directory)
     # nextpnr fails if the design misses the clock of the .lpf file.
     files = ["--json", "netlist.json", "--lpf", "ulx3s.lpf", "--textcfg", "ulx3s.config"]

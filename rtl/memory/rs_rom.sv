@@ -14,7 +14,9 @@ module rs_rom #(
   input  logic [AddrWidth-1:0] addr_i,
   output logic [Width-1:0]     data_o
 );
-  // One truth table per output bit: synthesis then sees no wide shifter to take apart.
+  // One truth table per output bit: synthesis then sees no wide shifter to take apart. It is
+  // shifted, not indexed: Yosys would take that for a memory, and move the register that holds the
+  // address to behind the table, into the cycle of whatever computes it.
   function automatic logic [2**AddrWidth-1:0] column(int unsigned b);
     column = '0;
     for (int i = 0; i < Depth; i++) column[i] = 1'(Words[i] >> b);
@@ -22,6 +24,6 @@ module rs_rom #(
 
   for (genvar b = 0; b < Width; b++) begin : gen_bit
     localparam logic [2**AddrWidth-1:0] Column = column(b);
-    assign data_o[b] = Column[addr_i];
+    assign data_o[b] = 1'(Column >> addr_i);
   end
 endmodule

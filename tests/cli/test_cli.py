@@ -43,6 +43,8 @@ def test_list_gives_the_defaults(cli):
         ("bench ml-kem-768 --seed -1", "seed"),
         ("synth ml-kem-768 --target ice40", "ice40"),
         ("synth ml-kem-768 --target xc7 --seeds 2", "only to --target ecp5"),
+        ("synth ml-kem-768 --target xc7 --estimate", "only to --target ecp5"),
+        ("synth ml-kem-768 --target ecp5 --estimate --seeds 2", "no --seeds"),
         ("kat ml-kem-768 absent.rsp", "cannot read absent.rsp"),
         ("keygen ml-kem --public-key pk --secret-key sk", "needs --level, one of 512, 768, 1024"),
         (f"{KEYGEN} --level 512", "512"),

@@ -9,7 +9,7 @@ import typer
 
 from ringsmith.cli import common
 from ringsmith.errors import InputError
-from ringsmith.flow import ecp5, export, recorded, xc7
+from ringsmith.flow import ecp5, ecp5_estimate, export, recorded, xc7
 
 
 class Target(StrEnum):
@@ -20,6 +20,9 @@ class Target(StrEnum):
 Seeds = Annotated[
     int | None, typer.Option(min=1, max=ecp5.MOST_SEEDS, help="Placer seeds to try, for ecp5.")
 ]
+Estimate = Annotated[
+    bool, typer.Option("--estimate", help="For ecp5: estimate the clock, with no place and route.")
+]
 
 
 def synth(
@@ -28,20 +31,30 @@ def synth(
     profile: common.Profile = None,
     options: common.Set = None,
     seeds: Seeds = None,
+    estimate: Estimate = False,
     as_json: common.Json = False,
 ) -> None:
     """Synthesize the exported core: area by unit, or clock and critical path."""
     if seeds and target is Target.XC7:
         raise InputError("--seeds applies only to --target ecp5")
+    if estimate and target is Target.XC7:
+        raise InputError("--estimate applies only to --target ecp5")
+    if estimate and seeds:
+        raise InputError("--estimate places nothing, so it takes no --seeds")
     design = common.compile_design(scheme, profile, options)
-    figures = xc7.area(design) if target is Target.XC7 else ecp5.clock(design, seeds or 1)
+    if estimate:
+        figures, show = ecp5_estimate.estimate(design), _print_estimate
+    elif target is Target.XC7:
+        figures, show = xc7.area(design), _print_area
+    else:
+        figures, show = ecp5.clock(design, seeds or 1), _print_clock
     if as_json:
         common.print_json(design, {"target": target, **figures})
         return
     common.print_title(design)
-    (_print_area if target is Target.XC7 else _print_clock)(figures)
+    show(figures)
     tools = ", ".join(f"{name} {version}" for name, version in figures["tools"].items())
-    print(f"\nMeasured with {tools}. Logs: {figures['logs']}")
+    print(f"\n{'Synthesized' if estimate else 'Measured'} with {tools}. Logs: {figures['logs']}")
 
 
 def _print_area(figures: Mapping[str, Any]) -> None:
@@ -60,6 +73,20 @@ def _print_clock(figures: Mapping[str, Any]) -> None:
     )
     rows = [[point["at_ns"], point["signal"], point["source"]] for point in path["signals"]]
     common.print_table([["ns", "signal", "source"], *rows])
+
+
+def _print_estimate(figures: Mapping[str, Any]) -> None:
+    print(
+        f"An estimate, with nothing placed or routed: about {figures['estimate_mhz']:.0f} MHz "
+        f"on {figures['device']}\n"
+    )
+    rows = [
+        [path["delay_ns"], path["through"], path["signals"][0], path["signals"][-1]]
+        for path in figures["paths"]
+    ]
+    common.print_table([["ns", "through", "from", "to"], *rows])
+    widest = figures["widest_net"]
+    print(f"\nThe widest net is {widest['signal']}, with {widest['loads']:,} loads.")
 
 
 def export_(

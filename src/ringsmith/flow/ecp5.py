@@ -32,7 +32,19 @@ _GOALS = {
 }
 _WRAPPER = "timing_wrapper"
 _CLOCKS = ("aclk", "clk_i")
+MACROS = ("MULTIPLIERS_18X18",)  # see rs_mul
+DEVICE = "LFE5U-85F-8"
 _USE = {"lut4": "TRELLIS_COMB", "ff": "TRELLIS_FF", "mult18": "MULT18X18D", "bram18": "DP16KD"}
+
+
+def synthesize(design: Design) -> Path:
+    """Return the directory with ``netlist.json``: the design, with a register on every port."""
+    scheme = design.config.scheme
+    top, sources = export.renamed(design)
+    listing = yosys.run(sources, top, "tee -q -o ports.txt portlist", f"reading {scheme}")
+    sources[f"{_WRAPPER}.sv"] = wrapper(top, (listing / "ports.txt").read_text())
+    script = synthesis_script(_WRAPPER)
+    return yosys.run(sources, _WRAPPER, script, f"synthesizing {scheme} for ecp5", MACROS)
 
 
 def clock(design: Design, seeds: int = 1) -> dict[str, Any]:
@@ -40,13 +52,7 @@ def clock(design: Design, seeds: int = 1) -> dict[str, Any]:
     area and critical path."""
     if not 1 <= seeds <= MOST_SEEDS:
         raise InputError(f"the number of seeds must be from 1 to {MOST_SEEDS}, got {seeds}")
-    scheme = design.config.scheme
-    top, sources = export.renamed(design)
-    listing = yosys.run(sources, top, "tee -q -o ports.txt portlist", f"reading {scheme}")
-    sources[f"{_WRAPPER}.sv"] = wrapper(top, (listing / "ports.txt").read_text())
-    synthesis = yosys.run(
-        sources, _WRAPPER, synthesis_script(_WRAPPER), f"synthesizing {scheme} for ecp5"
-    )
+    synthesis = synthesize(design)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         runs = list(pool.map(partial(_route, synthesis, design.config), range(1, seeds + 1)))
@@ -59,7 +65,7 @@ def clock(design: Design, seeds: int = 1) -> dict[str, Any]:
         "fmax_mhz": clocks[best],
         "median_mhz": round(median(clocks), 2),
         "seeds": {str(seed): mhz for seed, mhz in enumerate(clocks, start=1)},
-        "device": "LFE5U-85F-8",
+        "device": DEVICE,
         **{name: reports[best]["utilization"][bel]["used"] for name, bel in _USE.items()},
         "critical_path": _critical_path(reports[best], Netlist(synthesis / "netlist.json")),
         "tools": {"yosys": toolchain.yosys().version, "nextpnr": toolchain.nextpnr().version},

@@ -1,16 +1,19 @@
 """Runs a Yosys script on SystemVerilog sources, once for each content."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ringsmith import cache, progress, toolchain
 
 
-def run(sources: Mapping[str, str], top: str, commands: str, title: str) -> Path:
+def run(
+    sources: Mapping[str, str], top: str, commands: str, title: str, macros: Sequence[str] = ()
+) -> Path:
     """Read the sources, run the commands, and return the directory they ran in."""
     tool = toolchain.yosys()
+    defines = " ".join(f"-D {macro}" for macro in ("SYNTHESIS", *macros))
     # The limit only guards against endless loops; tables of 4,096 twiddles pass the default.
-    read = f"read_slang -j 1 --unroll-limit 100000 -D SYNTHESIS --top {top} {' '.join(sources)}"
+    read = f"read_slang -j 1 --unroll-limit 100000 {defines} --top {top} {' '.join(sources)}"
     files = {**sources, "script.ys": f"{read}\n{commands}\n"}
 
     def fill(directory: Path) -> None:

@@ -110,3 +110,24 @@ def test_a_reduction_that_cannot_serve_q_says_why():
 def test_the_checked_in_choice_follows_the_entries():
     for path, text in reduction_sources(r.name for r in REDUCTIONS).items():
         assert sources.library()[path] == text, "run python -m ringsmith.schemes.reductions"
+
+
+@pytest.mark.ci
+def test_products_split_for_18_bit_multipliers():
+    widths = (19, 23, 25, 32)  # the ends of the range, and each case of the plain form
+    ports = "".join(f", output logic [{2 * w - 1}:0] product{w}" for w in widths)
+    body = "".join(
+        f"rs_mul #({w}) u{w} (.clk_i, .a_i({w}'(a_i)), .b_i({w}'(b_i)), .product_o(product{w}));"
+        for w in widths
+    )
+    text = f"module bench (input logic clk_i, input logic [31:0] a_i, b_i{ports}); {body} endmodule"
+    split = "`define MULTIPLIERS_18X18\n" + sources.library()["arith/rs_mul.sv"]
+    unit = Unit("bench", extra={"bench.sv": text, "arith/rs_mul.sv": split})
+    rng = random.Random(18)
+    corners = [0, 1, 2**18 - 1, 2**18, 2**32 - 2**18, 2**32 - 1]
+    pairs = [(a, b) for a in corners for b in corners]
+    pairs += [(rng.getrandbits(32), rng.getrandbits(32)) for _ in range(5000)]
+    a_i, b_i = zip(*pairs, strict=True)
+    out = unit.run({"a_i": a_i, "b_i": b_i}, [f"product{w}" for w in widths], latency=2)
+    for w in widths:
+        assert out[f"product{w}"] == [(a % 2**w) * (b % 2**w) for a, b in pairs]
