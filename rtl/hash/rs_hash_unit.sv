@@ -74,7 +74,8 @@ module rs_hash_unit
 
   // ---- Where the output goes.
   logic [Outputs-1:0] ports;
-  logic               from_trivium, offered, given, passes, taken;
+  logic               from_trivium, offered, passes, taken;
+  logic               given_q;  // the output is a digest that the host has given
   logic               enough, starved, ends, is_final;
 
   assign ports        = Outputs'(digest_job_i.ports);
@@ -82,15 +83,14 @@ module rs_hash_unit
   assign offered      = from_trivium ? trivium.valid : sponge.valid;
   assign out_last_o   = from_trivium ? trivium.last : sponge.last;
   // A given digest leaves in step with the sponge's, which hashed no message and is dropped.
-  assign given        = digest_job_i.message && digest_given_i;
-  assign passes       = !given || message_valid_i;
+  assign passes       = !given_q || message_valid_i;
   assign out_valid_o  = offered && passes ? ports : '0;
   assign taken        = (ports & out_ready_i) != '0 && passes;
   assign out_data_o   = wide_data_o[0];
 
   always_comb begin
     wide_data_o = key_stream;
-    if (!from_trivium) wide_data_o[0] = given ? message_data_i : digest;
+    if (!from_trivium) wide_data_o[0] = given_q ? message_data_i : digest;
   end
 
   // A sampler is not ready between a job's last word and two cycles after it says starved, so no
@@ -100,7 +100,11 @@ module rs_hash_unit
   assign ends          = (out_valid_o & out_ready_i & ~Replaying) != '0 && out_last_o;
   assign digest_done_o = enough || (ends && is_final);
 
-  always_ff @(posedge clk_i) replay_o <= starved && !rst_i;
+  // given_q may rise late: the message's job starts only once digest_job_i has come to it.
+  always_ff @(posedge clk_i) begin
+    replay_o <= starved && !rst_i;
+    given_q  <= digest_job_i.message && digest_given_i && !digest_done_o && !rst_i;
+  end
 
   if (SeedWords > 0) begin : gen_count_outputs
     logic [RepeatBits-1:0] count_q;  // outputs of this job that have left
@@ -127,7 +131,7 @@ module rs_hash_unit
     logic [2:0]           word_bytes;
     logic                 word_valid, word_ready, word_last;
 
-    assign message_ready_o = given ? offered && out_ready_i[0] : in_message && word_ready;
+    assign message_ready_o = given_q ? offered && out_ready_i[0] : in_message && word_ready;
 
     always_comb begin
       squeeze = job_i.squeeze;

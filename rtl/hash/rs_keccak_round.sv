@@ -4,9 +4,13 @@
 //
 // Lane (x, y) of the state is word 5y + x.
 //
+// With clear_i all ones, it gives the round of a zero state. That is decided in theta, whose LUTs
+// have an input to spare, and bit z serves slice z.
+//
 // Latency: none.
 module rs_keccak_round (
   input  logic [24:0][63:0] state_i,
+  input  logic [63:0]       clear_i,
   input  logic [6:0]        constant_i,  // bit j is bit 2^j - 1 of the round constant
   output logic [24:0][63:0] state_o
 );
@@ -42,7 +46,7 @@ module rs_keccak_round (
       localparam int unsigned Offset = offset(5 * y + x);
       logic [63:0] theta;
 
-      assign theta = state_i[5*y+x] ^ (parity[(x+4)%5] ^ rotate(parity[(x+1)%5], 1));
+      assign theta = ~clear_i & (state_i[5*y+x] ^ (parity[(x+4)%5] ^ rotate(parity[(x+1)%5], 1)));
       assign moved[5*((2*x+3*y)%5)+y] = rotate(theta, Offset);  // rho, then pi
       // chi, then iota.
       assign state_o[5*y+x] = moved[5*y+x] ^ (~moved[5*y+(x+1)%5] & moved[5*y+(x+2)%5])

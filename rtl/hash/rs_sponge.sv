@@ -80,13 +80,13 @@ module rs_sponge
   // ---- Control.
   phase_e     phase_q;
   logic [4:0] round_q;
+  logic       last_round_q;
   logic       final_q;    // the state has absorbed its message's last block
   squeeze_t   squeeze_q;  // what is still wanted of it
   logic       skip_q;
   logic       emitted_q;  // this block of output has been handed to the sender
   logic       sending_q;  // the sender is busy
 
-  logic last_round;
   logic more;     // another block of output follows this one
   logic skipped;  // this one is not wanted
   logic emit;     // hand it to the sender
@@ -94,21 +94,22 @@ module rs_sponge
   logic load;     // absorb a message's first block
   logic step;     // compute a round
 
-  assign last_round = round_q == 5'(Rounds - 1);
-  assign more       = squeeze_q.blocks != '0;
-  assign skipped    = skip_q && more;
-  assign emit       = phase_q == Permuted && !skipped && !sending_q && !emitted_q;
-  assign leave      = phase_q == Permuted &&
-                      (skipped || (!sending_q && (Buffers == 2 || emitted_q)));
-  assign load       = full && phase_q == Empty;
+  assign more    = squeeze_q.blocks != '0;
+  assign skipped = skip_q && more;
+  assign emit    = phase_q == Permuted && !skipped && !sending_q && !emitted_q;
+  assign leave   = phase_q == Permuted && (skipped || (!sending_q && (Buffers == 2 || emitted_q)));
+  assign load    = full && phase_q == Empty;
   // A later block is XORed into the result of the last round, which waits for it.
-  assign absorb     = load || (full && last_round && !final_q);
-  assign step       = (phase_q == Permuting && (!last_round || final_q || full)) || (leave && more);
+  assign absorb  = load || (full && last_round_q && !final_q);
+  assign step    = (phase_q == Permuting && (!last_round_q || final_q || full)) || (leave && more);
 
   always_ff @(posedge clk_i) begin
     emitted_q <= (emitted_q || emit) && !leave;
-    if (step) round_q <= last_round ? '0 : round_q + 1'b1;
-    if (last_round && final_q) phase_q <= Permuted;
+    if (step) begin
+      round_q      <= last_round_q ? '0 : round_q + 1'b1;
+      last_round_q <= round_q == 5'(Rounds - 2);
+    end
+    if (last_round_q && final_q) phase_q <= Permuted;
     if (leave) begin
       phase_q          <= more ? Permuting : Empty;
       squeeze_q.blocks <= squeeze_q.blocks - 1'b1;
@@ -120,21 +121,27 @@ module rs_sponge
       skip_q    <= offered_skip_q;
     end
     if (rst_i) begin
-      phase_q   <= Empty;
-      round_q   <= '0;
-      final_q   <= 1'b0;
-      squeeze_q <= '0;
-      skip_q    <= 1'b0;
-      emitted_q <= 1'b0;
+      phase_q      <= Empty;
+      round_q      <= '0;
+      last_round_q <= 1'b0;
+      final_q      <= 1'b0;
+      squeeze_q    <= '0;
+      skip_q       <= 1'b0;
+      emitted_q    <= 1'b0;
     end
   end
 
   // ---- The state runs two cycles behind the control, so whatever fans out to it is a register.
-  logic [6:0] constant, constant_q, constant_q2;
-  logic       enable_q, enable_q2;
-  logic       clear_q, clear_q2;
-  logic       capture_q, capture_q2;  // copy the state to the output buffer
-  logic       no_block_q;
+  // Each group of slices has its own copy of the last one.
+  localparam int unsigned Groups = 4;
+  localparam int unsigned Slices = 64 / Groups;
+
+  logic [6:0]        constant, constant_q, constant_q2;
+  logic              enable_q, clear_q;
+  logic              capture_q, capture_q2;  // copy the state to the output buffer
+  logic [Groups-1:0] enables;                // a cycle behind enable_q
+  logic [7:0]        clears;                 // behind clear_q, for each byte of a lane
+  logic [Groups-1:0] no_block;               // none was absorbed in the previous cycle
 
   assign busy_o = enable_q;
 
@@ -148,50 +155,76 @@ module rs_sponge
     enable_q    <= step || load;
     clear_q     <= leave && !more;
     capture_q   <= emit;
-    no_block_q  <= !absorb;
 
     constant_q2 <= constant_q;
-    enable_q2   <= enable_q;
-    clear_q2    <= clear_q;
     capture_q2  <= capture_q;
 
     // Reset clears the state, and copies it over the output buffer.
     if (rst_i) begin
+      constant_q <= '0;
       enable_q   <= 1'b0;
       clear_q    <= 1'b1;
       capture_q  <= 1'b1;
-      no_block_q <= 1'b1;
     end
   end
 
+  rs_copies #(.Copies(Groups)) u_enables (.clk_i, .in_i(enable_q || clear_q), .out_o(enables));
+  rs_copies #(.Copies(8)) u_clears (.clk_i, .in_i(clear_q), .out_o(clears));
+  rs_copies #(.Copies(Groups)) u_no_block (.clk_i, .in_i(!absorb || rst_i), .out_o(no_block));
+
   // The state has one next value: a round of it, XOR joining_q, which is zero unless a block is
   // absorbed. A round with no constant leaves a zero state at zero, so the same path loads the
-  // first block. After theta, a state bit is thus one function of four inputs, chi's three and the
-  // block's one, and no multiplexer's select has to reach 1,600 LUTs.
+  // first block, and clears the state. After theta, a state bit is thus one function of four
+  // inputs, chi's three and the block's one, and needs no multiplexer.
   //
-  // Where a tile has one reset net, as on the ECP5, these two are best cleared by their LUTs: they
-  // can then lie among each other and the buffers.
-  (* reset_in_logic *) word_t [24:0]          state_q;
+  // Where a tile has one reset net, as on the ECP5, joining_q is best cleared by its LUTs: it can
+  // then lie among the state and the buffers.
+  word_t [24:0] state_q, rounded, state_d;
+  word_t        cleared;  // a bit for each slice
+
   (* reset_in_logic *) word_t [RateLanes-1:0] joining_q;
-  word_t [24:0]          rounded;
   word_t [RateLanes-1:0] rate;  // the block of output
 
-  rs_keccak_round u_round (.state_i(state_q), .constant_i(constant_q2), .state_o(rounded));
+  always_comb for (int b = 0; b < 8; b++) cleared[8*b+:8] = {8{clears[b]}};
+
+  rs_keccak_round u_round (
+    .state_i   (state_q),
+    .clear_i   (cleared),
+    .constant_i(constant_q2),
+    .state_o   (rounded)
+  );
+
+  assign state_d = rounded ^ 1600'(joining_q);
 
   always_ff @(posedge clk_i) begin
-    joining_q <= no_block_q ? '0 : block;
-    if (enable_q2) state_q <= rounded ^ 1600'(joining_q);
-    if (clear_q2) state_q <= '0;
+    for (int g = 0; g < Groups; g++) begin
+      for (int l = 0; l < RateLanes; l++) begin
+        joining_q[l][g*Slices+:Slices] <= no_block[g] ? '0 : block[l][g*Slices+:Slices];
+      end
+      for (int l = 0; l < 25; l++) begin
+        if (enables[g]) state_q[l][g*Slices+:Slices] <= state_d[l][g*Slices+:Slices];
+      end
+    end
   end
 
   if (Buffers == 2) begin : gen_buffer
-    always_ff @(posedge clk_i) if (capture_q2) rate <= state_q[RateLanes-1:0];
+    logic [Groups-1:0] captures;
+
+    rs_copies #(.Copies(Groups)) u_captures (.clk_i, .in_i(capture_q), .out_o(captures));
+
+    always_ff @(posedge clk_i) begin
+      for (int g = 0; g < Groups; g++) begin
+        for (int l = 0; l < RateLanes; l++) begin
+          if (captures[g]) rate[l][g*Slices+:Slices] <= state_q[l][g*Slices+:Slices];
+        end
+      end
+    end
   end else begin : gen_in_place
     assign rate = state_q[RateLanes-1:0];
   end
 
   // ---- The sender: a lane a cycle, once the state has caught up with `emit`.
-  logic [4:0] lane_q;
+  logic [4:0] lane_d, lane_q;
   logic [4:0] words_q;       // to send of this block
   logic       last_block_q;
   logic       room, send, last_lane;
@@ -200,18 +233,32 @@ module rs_sponge
 
   assign send      = sending_q && !capture_q && !capture_q2 && room;
   assign last_lane = lane_q + 1'b1 == words_q;
+  assign lane_d    = sending_q ? lane_q + 5'(send) : '0;
 
-  rs_mux #(.Width(64), .Inputs(RateLanes)) u_lane (.select_i(lane_q), .in_i(rate), .out_o(word_d));
+  logic [1:0][4:0] selects;  // lane_q, for each half of the word
+
+  rs_copies #(.Width(5), .Copies(2)) u_selects (.clk_i, .in_i(lane_d), .out_o(selects));
+
+  for (genvar h = 0; h < 2; h++) begin : gen_half
+    logic [RateLanes-1:0][31:0] halves;
+
+    always_comb for (int l = 0; l < RateLanes; l++) halves[l] = rate[l][32*h+:32];
+
+    rs_mux #(.Width(32), .Inputs(RateLanes)) u_lane (
+      .select_i(selects[h]),
+      .in_i    (halves),
+      .out_o   (word_d[32*h+:32])
+    );
+  end
 
   always_ff @(posedge clk_i) begin
     word_q <= word_d;
     push_q <= send;
     last_q <= last_lane && last_block_q;
-    if (send) lane_q <= lane_q + 1'b1;
+    lane_q <= lane_d;
     if (send && last_lane) sending_q <= 1'b0;
     if (!sending_q) begin
       sending_q    <= emit;
-      lane_q       <= '0;
       last_block_q <= !more;
       // A whole block is the rate: 25 lanes less the capacity (FIPS 202, 6.1 and 6.2).
       if (!more) words_q <= squeeze_q.words;
