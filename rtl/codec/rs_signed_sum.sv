@@ -32,18 +32,20 @@ module rs_signed_sum #(
   assign add = !negate_x_q && !negate_y_q;
 
   for (genvar l = 0; l < Lanes; l++) begin : gen_lane
-    logic [Width-1:0] x_q;
+    logic [Width-1:0] x_q;  // x or ~x
     logic [Width-1:0] y_q;  // y or ~y
 
+    // A plain copy of x would be merged with any other, such as the one in front of a multiplier,
+    // which then could not lie beside that multiplier.
     always_ff @(posedge clk_i) begin
-      x_q <= x_i[l];
+      x_q <= negate_x_i ? x_i[l] : ~x_i[l];
       y_q <= negate_y_i ? ~y_i[l] : y_i[l];
     end
 
     if (Q == 2 ** Width) begin : gen_wrap
       // The extra low bit borrows the 1.
       always_ff @(posedge clk_i) begin
-        sum_o[l] <= Width'(({y_q, 1'b0} - {negate_x_q ? x_q : ~x_q, add}) >> 1);
+        sum_o[l] <= Width'(({y_q, 1'b0} - {x_q, add}) >> 1);
       end
     end else begin : gen_reduce
       // A sum has Q taken off as well, with ~Q = -Q - 1. That puts all three in [-Q, Q).
@@ -55,7 +57,7 @@ module rs_signed_sum #(
       assign minuend = {negate_y_q, y_q} + (add ? ~(Width + 1)'(Q) : '0);
 
       always_ff @(posedge clk_i) begin
-        signed_q <= minuend - (negate_x_q ? {1'b0, x_q} : ~{1'b0, x_q});
+        signed_q <= minuend - {!negate_x_q, x_q};
         sum_o[l] <= signed_q[Width-1:0] + (signed_q[Width] ? Width'(Q) : '0);
       end
     end

@@ -115,40 +115,63 @@ module rs_operands
       .behind_o(written)
     );
 
-    logic                 sweep;
-    logic [AddrWidth-1:0] write_addr;
+    typedef struct packed {
+      logic [Banks-1:0]     banks;
+      logic                 wipes;
+      logic [AddrWidth-1:0] addr;
+      logic [OutWidth-1:0]  data;
+    } write_t;
+
+    write_t wish;   // of the input or the wipe
+    write_t write;
+
+    assign wish = '{
+      banks: wipe_i ? wipe_banks_i : Banks'(entry_valid) << bank_i,
+      wipes: wipe_i,
+      addr:  head_q[AddrWidth-1:0],
+      data:  entry
+    };
 
     if (Sweeps && Depth > 32) begin : gen_sweeper
-      logic [AddrWidth-1:0] top_q;  // the last row that the command wrote
-      logic                 unused_meets;
+      write_t               wish_q;
+      logic                 entry_q;  // wish_q is an entry
+      logic [AddrWidth-1:0] top_q;    // the last row that the command wrote
+      logic [AddrWidth-1:0] row;
+      logic                 sweep, unused_meets;
 
-      // A wipe that reaches the last row, as the one after reset does, leaves nothing to sweep.
+      // The sweeper and the write run a cycle late, since entry_valid comes at the end of its own.
+      // No read waits for that: `written` is a cycle behind head_q too.
       always_ff @(posedge clk_i) begin
-        if (entry_valid) top_q <= head_q[AddrWidth-1:0];
-        if (wipe_i && head_q == (AddrWidth + 1)'(Depth - 1)) top_q <= '0;
+        wish_q  <= wish;
+        entry_q <= entry_valid;
+        if (entry_q) top_q <= wish_q.addr;
+        // A wipe that reaches the last row, as the one after reset does, leaves nothing to sweep.
+        if (wish_q.wipes && wish_q.addr == AddrWidth'(Depth - 1)) top_q <= '0;
       end
 
       rs_sweeper #(.Depth(Depth)) u_sweeper (
-        .clk_i, .wipe_i,
+        .clk_i,
+        .wipe_i (wish_q.wipes),
         .top_i  (top_q),
-        .write_i(entry_valid),
-        .head_i (head_q[AddrWidth-1:0]),
+        .write_i(entry_q),
+        .head_i (wish_q.addr),
         .sweep_o(sweep),
         .meets_o(unused_meets),
-        .addr_o (write_addr)
+        .addr_o (row)
       );
+
+      assign write = '{sweep ? '1 : wish_q.banks, wish_q.wipes, row, sweep ? '0 : wish_q.data};
     end else begin : gen_no_sweeper
-      assign sweep      = 1'b0;
-      assign write_addr = head_q[AddrWidth-1:0];
+      assign write = wish;
     end
 
     for (genvar b = 0; b < Banks; b++) begin : gen_bank
       rs_banked_ram #(.Width(OutWidth), .Depth(Depth), .BankDepth(BankDepth)) u_ram (
         .clk_i,
-        .write_i     (wipe_i ? wipe_banks_i[b] : sweep || (entry_valid && bank_i == b)),
-        .all_i       (wipe_i),
-        .write_addr_i(write_addr),
-        .write_data_i(sweep ? '0 : entry),
+        .write_i     (write.banks[b]),
+        .all_i       (write.wipes),
+        .write_addr_i(write.addr),
+        .write_data_i(write.data),
         .read_i      (free),
         .read_addr_i (wanted[AddrWidth-1:0]),
         .read_data_o (rows[b])

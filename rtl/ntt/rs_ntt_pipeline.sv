@@ -127,6 +127,15 @@ module rs_ntt_pipeline
     .out_data_o  (first.data)
   );
 
+  // The direction and the wipe, a cycle later: for the head of the chain, and each inner stage.
+  logic [Inner:0][1:0] modes;
+
+  rs_copies #(.Width(2), .Copies(1 + Inner)) u_modes (
+    .clk_i,
+    .in_i ({inverse_q, wipe_i}),
+    .out_o(modes)
+  );
+
   // ---- The chain. Stage s does layer s going forward, and layer Chain - 1 - s going back.
   for (genvar s = 0; s < Chain; s++) begin : gen_stage
     logic [Half-1:0][Width-1:0] a, b;  // the butterflies' operands
@@ -140,10 +149,7 @@ module rs_ntt_pipeline
       assign a        = head.data[Half-1:0];
       assign b        = head.data[Lanes-1:Half];
 
-      always_ff @(posedge clk_i) begin
-        inverse_here_q <= inverse_q;
-        wipe_here_q    <= wipe_i;
-      end
+      assign {inverse_here_q, wipe_here_q} = modes[0];
     end else begin : gen_later
       always_ff @(posedge clk_i) begin
         inverse_here_q <= gen_stage[s-1].inverse_here_q;
@@ -229,10 +235,10 @@ module rs_ntt_pipeline
       .b_o      (y)
     );
 
+    assign {inverse_here_q, wipe_here_q} = modes[1+s];
+
     always_ff @(posedge clk_i) begin
-      inverse_here_q <= inverse_q;
-      wipe_here_q    <= wipe_i;
-      in_q           <= inverse_here_q ? backward : forward;
+      in_q <= inverse_here_q ? backward : forward;
       if (rst_i) in_q.valid <= 1'b0;
     end
   end

@@ -72,29 +72,50 @@ module rs_reorder #(
   assign frame_out_o = read && tail_q.beat == '1;
   assign out_data_o  = swap_q ? {stored[0], stored[1]} : stored;
 
-  // ---- The wipe.
-  logic               wipes_at_head;  // head_q runs through the rows
-  logic               zeros;          // are written in this cycle
-  logic [RowBits-1:0] write_row;
-  logic               fetch;          // the read registers are loaded,
-  logic               fetch_top;      // and from the top row
+  // ---- The ports of the banks, and the wipe.
+  typedef struct packed {
+    logic                  enable;
+    logic [RowBits-1:0]    row;
+    logic [1:0][Width-1:0] data;  // by bank
+  } write_t;
+
+  logic [1:0][Width-1:0] pushed;         // by bank
+  write_t                write;
+  logic                  wipes_at_head;  // head_q runs through the rows
+  logic                  fetch;          // the read registers are loaded,
+  logic                  fetch_top;      // and from the top row
+
+  assign pushed = swapped(head_q.beat, in_split_i) ? {push_data_i[0], push_data_i[1]} : push_data_i;
 
   if (Sweeps) begin : gen_sweeper
-    logic wipe_q;
-    logic rewound_q;  // reset has taken the writer back over rows that hold nothing old
-    logic unused_meets;
+    logic               wipe_q;
+    logic               starts;     // wipe_i rises
+    logic               rewound_q;  // reset has taken the writer back over rows with nothing old
+    logic               zeros;      // are written in the next cycle
+    logic [RowBits-1:0] row;
+    logic               unused_meets;
 
-    // It starts as wipe_i rises, so that every cycle from then on overwrites an old row.
+    assign starts = wipe_i && !wipe_q;
+
+    // Every cycle from the start overwrites an old row: the top one, and then the sweeper's.
     rs_sweeper #(.Depth(Frames * Beats), .Cleared(0)) u_sweeper (
       .clk_i,
-      .wipe_i (wipe_i && !wipe_q),
-      .top_i  ('1),
+      .wipe_i (starts),
+      .top_i  (RowBits'(Frames * Beats - 2)),
       .write_i(push_i),
       .head_i (RowBits'(head_q)),
       .sweep_o(zeros),
       .meets_o(unused_meets),
-      .addr_o (write_row)
+      .addr_o (row)
     );
+
+    // The write port is registered, since the choice between a push and the sweep comes late. No
+    // read waits for it: written_q is a cycle behind head_q too.
+    always_ff @(posedge clk_i) begin
+      write.enable <= push_i || zeros || starts;
+      write.row    <= starts ? '1 : row;
+      write.data   <= push_i && !wipe_i ? pushed : '0;
+    end
 
     always_ff @(posedge clk_i) begin
       wipe_q <= wipe_i;
@@ -111,8 +132,7 @@ module rs_reorder #(
     assign fetch     = read || wipe_i;
     assign fetch_top = wipe_i;
   end else begin : gen_whole_wipe
-    assign zeros         = wipe_i;
-    assign write_row     = RowBits'(head_q);
+    assign write         = '{push_i || wipe_i, RowBits'(head_q), wipe_i ? '0 : pushed};
     assign pause_o       = 1'b0;
     assign wipes_at_head = wipe_i;
     assign fetch         = !out_valid_o || out_ready_i;
@@ -129,9 +149,9 @@ module rs_reorder #(
 
     rs_ram #(.Width(Width), .Depth(Frames * Beats)) u_ram (
       .clk_i,
-      .write_i     (push_i || zeros),
-      .write_addr_i(write_row),
-      .write_data_i(zeros ? '0 : push_data_i[1'(b)^swapped(head_q.beat, in_split_i)]),
+      .write_i     (write.enable),
+      .write_addr_i(write.row),
+      .write_data_i(write.data[b]),
       .read_i      (fetch),
       .read_addr_i (fetch_top ? '1 : {tail_q.frame[FrameBits-1:0], beat}),
       .read_data_o (stored[b])
