@@ -39,7 +39,9 @@ def end(job: Job) -> Event:
     return job, True
 
 
-def _data_edges(job: Job) -> Iterator[Edge]:
+def _data_edges(job: Job, planned: bool) -> Iterator[Edge]:
+    """A plan needs the true time of a digest. Without one, only decodes move, and they should go
+    only where they surely delay nothing; so a digest is then taken to come as soon as it could."""
     yield Edge(start(job), end(job), job.cycles)
     for words in (job.reads, job.pairs):
         read = 0
@@ -47,11 +49,11 @@ def _data_edges(job: Job) -> Iterator[Edge]:
             first, read = read, read + len(list(run))
             if not writer:
                 continue
-            begins, trip = (writer, writer.writes_last), HOP * (1 + writer.writes_last)
+            begins, trip = (writer, writer.writes_last), HOP * (1 + (planned and writer.writes_last))
             if not first:
                 yield Edge(begins, start(job), trip)
             yield Edge(begins, end(job), trip + job.cycles * (len(words) - first) // len(words))
-            yield Edge(end(writer), end(job), trip + job.closing)
+            yield Edge(end(writer), end(job), trip + planned * job.closing)
     for source, lag in job.follows.items():
         yield Edge(start(source), start(job), lag)
         yield Edge(end(source), end(job), lag)
@@ -105,7 +107,7 @@ class Timing:
         self._jobs = list(program.jobs)
         self._numbers = {job: number for number, job in enumerate(self._jobs)}
         self._data: list[list[Arc]] = [[] for _ in range(2 * len(self._jobs))]
-        edges = (edge for job in self._jobs for edge in _data_edges(job))
+        edges = (edge for job in self._jobs for edge in _data_edges(job, machine.planned))
         # What an earlier program of the same command left is there from the start.
         self._add(self._data, (edge for edge in edges if edge.before[0] in self._numbers))
         self._arrivals: list[int] = []
