@@ -8,6 +8,9 @@
 // unless it is marked `first`; a job marked `last` also sends the sum on. A job starts as soon as
 // the first beat of both factors is there.
 //
+// With two Sums, a job says which it adds to. The jobs of two sums can then alternate, and use each
+// entry of the vector twice while the next is still being made.
+//
 // It takes Rate multipliers, or twice that if Paired. Then Lanes / 2 more multiply by gamma, except
 // at half rate, where that is done in logic.
 //
@@ -24,6 +27,7 @@ module rs_mac
   parameter  int unsigned               Lanes   = 4,   // of the vector's input, and of the output
   parameter  int unsigned               Rate    = 4,   // half, once or twice Lanes
   parameter  int unsigned               Vectors = 4,   // polynomials stored; a power of two
+  parameter  int unsigned               Sums    = 1,   // 1 or 2
   parameter  bit                        Paired  = 1'b1,
   parameter  bit                        Sweeps  = 1'b0,  // as rs_mac_vector
   localparam int unsigned               Width   = $clog2(Q),
@@ -169,15 +173,41 @@ module rs_mac
   end
 
   // ---- The sums. Each is stored before the next job reads it: a job has more steps than Latency.
-  logic [StepBits-1:0] store_q;
+  localparam int unsigned RowBits = $clog2(Sums) + StepBits;
 
-  rs_ram #(.Width(Rate * Width), .Depth(2 ** StepBits)) u_sums (
+  logic [RowBits-1:0] store_q;  // its low bits are the step; in a wipe it sweeps every row
+  logic [RowBits-1:0] read_row, write_row;
+
+  if (Sums == 1) begin : gen_one_sum
+    logic unused;
+
+    assign unused    = job_i.second;
+    assign read_row  = step_q2;
+    assign write_row = store_q;
+  end else begin : gen_two_sums
+    logic second_q, second_late;
+
+    always_ff @(posedge clk_i) second_q <= job_i.second;
+
+    rs_delay #(.Width(1), .Cycles(Latency - 1)) u_second (
+      .clk_i, .clear_i(rst_i), .in_i(second_q), .out_o(second_late)
+    );
+
+    assign read_row  = {second_q, step_q2};
+    assign write_row = wipe_i ? store_q : {second_late, store_q[StepBits-1:0]};
+  end
+
+  // In banks, so that a second sum makes the wipe no longer than that of the FIFO below.
+  rs_banked_ram #(
+    .Width(Rate * Width), .Depth(2 ** RowBits), .BankDepth(StepBits > 5 ? 2 ** StepBits : 32)
+  ) u_sums (
     .clk_i,
     .write_i     (summed || wipe_i),
-    .write_addr_i(store_q),
+    .all_i       (wipe_i),
+    .write_addr_i(write_row),
     .write_data_i(sum),
     .read_i      (1'b1),
-    .read_addr_i (step_q2),
+    .read_addr_i (read_row),
     .read_data_o (partial)
   );
 

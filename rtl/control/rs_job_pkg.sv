@@ -324,6 +324,7 @@ package rs_job_pkg;
     logic [2:0] vector;  // the entry's number, in order of arrival
     logic       first;   // start from zero
     logic       last;    // send the sum on
+    logic       second;  // of two sums that are open at once
   } mac_job_t;
 
   // Stream a kept operand.
@@ -378,7 +379,8 @@ package rs_job_pkg;
     WordCheck,    // pairs must be equal, or the command fails
     WordCompare,  // a pair that differs sets the secret reject flag
     WordSelect,   // pass the first of each pair, or the second if the flag is set
-    WordKeep      // in the command's key slot
+    WordKeep,     // in the command's key slot
+    WordAnswer    // as WordSelect, but to the host
   } word_e;
 
   // For rs_word_unit.

@@ -57,7 +57,7 @@ module rs_compare
 
   assign next = '{
     second:    now.second ^ (fire_i && !twinned_i &&
-                             kind_i inside {WordCheck, WordCompare, WordSelect}),
+                             kind_i inside {WordCheck, WordCompare, WordSelect, WordAnswer}),
     differs:   (twinned_i ? twin_i : first_q) != data_i,
     last:      last_i,
     checking:  fire_i && now.second && kind_i == WordCheck,

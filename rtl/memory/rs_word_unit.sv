@@ -2,7 +2,7 @@
 //
 // Sends, passes on, compares and selects byte strings, 64 bits at a time.
 //
-// A job (rs_job_pkg::word_e) ends with the word marked last. The three kinds that work on two
+// A job (rs_job_pkg::word_e) ends with the word marked last. The kinds that work on two
 // strings get them interleaved, as pairs of words. With Twin, WordCompare instead takes its second
 // string from twin_*, a whole pair in each cycle.
 //
@@ -13,6 +13,7 @@
 //   2. WordSelect takes the pairs (K', K-bar), and passes one word on for each. If both comparators
 //      say "equal", the output register loads the first word and ignores the second. Otherwise it
 //      ignores the first and loads the second. Either way the word is offered after the second.
+//      WordAnswer does the same, and sends the word to the host.
 //
 // So the secret steers only the enable of one data register. No address, handshake or cycle count
 // depends on it. "Equal" needs both comparators and is never what reset leaves, so neither a
@@ -98,7 +99,7 @@ module rs_word_unit
   always_comb begin
     case (job_i.kind)
       // Both comparators must agree on which word of the pair this is, or neither word loads.
-      WordSelect:             load = second == {2{reject}};
+      WordSelect, WordAnswer: load = second == {2{reject}};
       // A compared word, such as one of c', never gets as far as the output.
       WordCheck, WordCompare: load = 1'b0;
       default:                load = 1'b1;
@@ -113,7 +114,7 @@ module rs_word_unit
   logic sends, passes;
   logic passing;  // pass_valid_o of the next cycle
 
-  assign sends   = fire && job_i.kind == WordSend;
+  assign sends   = fire && (job_i.kind == WordSend || (job_i.kind == WordAnswer && second[0]));
   assign passes  = fire && (job_i.kind == WordPass || (job_i.kind == WordSelect && second[0]));
   assign passing = passes || (pass_valid_o && !pass_ready_i);
   assign idle_o  = !busy_o && !second[0] && !send_valid_o && !pass_valid_o;

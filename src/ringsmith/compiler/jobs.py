@@ -37,7 +37,7 @@ class Word:
     secret: bool = field(compare=False)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Job:
     """One step of one unit. The jobs of a queue run in order, and all queues run at once."""
 
@@ -63,6 +63,10 @@ class Job:
     eager: bool = False  # it only stores a stream, so a plan may have it take whichever comes first
     origin: str = ""  # the line of the description that made it
     serial: int = 0  # its place in the description
+
+    def __repr__(self) -> str:
+        """Its fields lead to every other job, along more paths than could be printed."""
+        return f"<{self.name} on {self.queue}>"
 
     @property
     def readers(self) -> dict[str, list[tuple[Word, ...]]]:

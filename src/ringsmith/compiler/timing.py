@@ -5,7 +5,8 @@ rank job orders. Every cycle count that ringsmith reports comes from the simulat
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -49,7 +50,10 @@ def _data_edges(job: Job, planned: bool) -> Iterator[Edge]:
             first, read = read, read + len(list(run))
             if not writer:
                 continue
-            begins, trip = (writer, writer.writes_last), HOP * (1 + (planned and writer.writes_last))
+            begins, trip = (
+                (writer, writer.writes_last),
+                HOP * (1 + (planned and writer.writes_last)),
+            )
             if not first:
                 yield Edge(begins, start(job), trip)
             yield Edge(begins, end(job), trip + job.cycles * (len(words) - first) // len(words))
@@ -59,6 +63,12 @@ def _data_edges(job: Job, planned: bool) -> Iterator[Edge]:
         yield Edge(end(source), end(job), lag)
     for source, lag in job.awaits.items():
         yield Edge(end(source), start(job), lag)
+
+
+def _arrivals(job: Job, received: bool) -> tuple[int, int]:
+    """Return the soonest that a job can start and end, if the host sends a word each cycle."""
+    hosts = [0 if received else w.index for w in job.reads + job.pairs if w.writer is None]
+    return (hosts[0] + HOP, max(hosts) + HOP + job.closing) if hosts else (0, 0)
 
 
 def _hazards(program: Program, machine: Machine) -> Iterator[Hazard]:
@@ -75,9 +85,19 @@ class Times:
     """When each event comes, for one order of the jobs."""
 
     numbers: Mapping[Job, int]
-    at: Sequence[int]  # by the number of the event
-    after: Sequence[int]  # the jobs that have ended by then, as a set of bits,
-    surely_after: Sequence[int]  # and those that have whatever the buffers hold
+    graph: Sequence[Sequence[Arc]]
+    events: Sequence[int]  # each after all that lead to it
+    arrivals: Sequence[int]  # the soonest that the host's words allow each event
+
+    @cached_property
+    def at(self) -> list[int]:
+        at = list(self.arrivals)
+        for event in self.events:
+            now = at[event]
+            for later, cycles, _ in self.graph[event]:
+                if now + cycles > at[later]:  # a call of max would double the time of a plan
+                    at[later] = now + cycles
+        return at
 
     def start(self, job: Job) -> int:
         return self.at[2 * self.numbers[job]]
@@ -85,14 +105,25 @@ class Times:
     def end(self, job: Job) -> int:
         return self.at[2 * self.numbers[job] + 1]
 
-    def waits_for_any(self, job: Job, others: Iterable[Job]) -> bool:
-        """Return whether it can end only after one of the others."""
-        ended = self.after[2 * self.numbers[job] + 1]
-        return any(ended >> self.numbers[other] & 1 for other in others if other is not job)
+    def _ended(self, *, surely: bool) -> list[int]:
+        """Return for each event the jobs that have ended by then, as a set of bits. ``surely``
+        means whatever the buffers hold."""
+        ended = [event % 2 << event // 2 for event in range(len(self.graph))]
+        for event in self.events:
+            for later, _, certain in self.graph[event]:
+                if certain or not surely:
+                    ended[later] |= ended[event]
+        return ended
 
-    def is_safe(self, hazard: Hazard) -> bool:
-        ended = self.surely_after[2 * self.numbers[hazard.second]]
-        return bool(ended >> self.numbers[hazard.first] & 1)
+    def foremost(self, jobs: Sequence[Job]) -> list[Job]:
+        """Return those of the jobs that can end before any of the others has."""
+        ended, numbers = self._ended(surely=False), self.numbers
+        among = sum(1 << numbers[job] for job in jobs)
+        return [job for job in jobs if ended[2 * numbers[job] + 1] & among == 1 << numbers[job]]
+
+    def unsafe(self, hazards: Sequence[Hazard]) -> list[Hazard]:
+        ended, numbers = self._ended(surely=True), self.numbers
+        return [h for h in hazards if not ended[2 * numbers[h.second]] >> numbers[h.first] & 1]
 
 
 class Timing:
@@ -101,8 +132,7 @@ class Timing:
     A plan tries hundreds of orders, so events are numbered: job n has 2 n and 2 n + 1.
     """
 
-    def __init__(self, program: Program, machine: Machine, received: bool = False) -> None:
-        """With ``received``, the command is in the store before the program starts."""
+    def __init__(self, program: Program, machine: Machine) -> None:
         self._limiting = list(machine.every_unit())
         self._jobs = list(program.jobs)
         self._numbers = {job: number for number, job in enumerate(self._jobs)}
@@ -110,14 +140,14 @@ class Timing:
         edges = (edge for job in self._jobs for edge in _data_edges(job, machine.planned))
         # What an earlier program of the same command left is there from the start.
         self._add(self._data, (edge for edge in edges if edge.before[0] in self._numbers))
-        self._arrivals: list[int] = []
-        for job in self._jobs:
-            arrivals = [
-                HOP + (0 if received else word.index)
-                for word in job.reads + job.pairs
-                if word.writer is None
-            ]
-            self._arrivals += [arrivals[0], max(arrivals) + job.closing] if arrivals else [0, 0]
+        # Whether the whole command has been received when its first program starts. Where commands
+        # overlap it may have been, and one order must serve both cases.
+        overlaps = machine.memory.halves > 1 and not program.written
+        self.cases = (False, True) if overlaps else (False,)
+        self._arrivals = {
+            received: [cycle for job in self._jobs for cycle in _arrivals(job, received)]
+            for received in self.cases
+        }
         self._hazards = list(_hazards(program, machine))
         self._buffered = {
             flow.maker: machine.unit(flow.source.unit).buffered_jobs
@@ -151,26 +181,19 @@ class Timing:
 
     def _graph(self, queues: Queues) -> list[list[Arc]]:
         graph = [list(arcs) for arcs in self._data]
-        order = (Edge(end(a), start(b), 0) for jobs in queues.values() for a, b in pairwise(jobs))
-        self._add(graph, (*order, *self._back_pressure(queues)))
+        for jobs in queues.values():
+            for before, after in pairwise(map(self._numbers.__getitem__, jobs)):
+                graph[2 * before + 1].append((2 * after, 0, True))
+        self._add(graph, self._back_pressure(queues))
         return graph
 
-    def solve(self, queues: Queues) -> Times | None:
+    def solve(self, queues: Queues, received: bool = False) -> Times | None:
         """Return None for a deadlock."""
         graph = self._graph(queues)
         events = _in_order(graph)
         if len(events) < len(graph):
             return None
-        at = list(self._arrivals)
-        after = [event % 2 << event // 2 for event in range(len(graph))]
-        surely_after = list(after)
-        for event in events:
-            for later, cycles, certain in graph[event]:
-                at[later] = max(at[later], at[event] + cycles)
-                after[later] |= after[event]
-                if certain:
-                    surely_after[later] |= surely_after[event]
-        return Times(self._numbers, at, after, surely_after)
+        return Times(self._numbers, graph, events, self._arrivals[received])
 
     def work_behind(self, queues: Queues) -> dict[Job, int]:
         """Return the cycles of the longest chain that follows the end of each job."""
@@ -182,20 +205,19 @@ class Timing:
 
     def cost(self, queues: Queues) -> Cost:
         times = self.solve(queues)
-        if times is None or not all(map(times.is_safe, self._hazards)):
+        if times is None or times.unsafe(self._hazards):
             return NEVER, NEVER
-        return max(times.at[1::2], default=0), sum(times.at[1::2])
+        ends = [replace(times, arrivals=own).at[1::2] for own in self._arrivals.values()]
+        return sum(max(own, default=0) for own in ends), sum(map(sum, ends))
 
     def finish_times(self, queues: Queues) -> list[int]:
         """Return when each job ends, or raise CompileError for a deadlock or a hazard."""
         times = self.solve(queues)
         if times is None:
             raise self._deadlock(queues)
-        for hazard in self._hazards:
-            if not times.is_safe(hazard):
-                first, second, harm = hazard
-                raise error_at(second, f"hazard: {second.name} {harm} {first.name} is done")
-        return list(times.at[1::2])
+        for first, second, harm in times.unsafe(self._hazards):
+            raise error_at(second, f"hazard: {second.name} {harm} {first.name} is done")
+        return times.at[1::2]
 
     def _deadlock(self, queues: Queues) -> CompileError:
         sorter: TopologicalSorter[int] = TopologicalSorter()

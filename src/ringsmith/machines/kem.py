@@ -65,8 +65,10 @@ class KemSteps(SamplerSteps, KemCodecSteps, NttSteps, MacSteps):
 
     @property
     def waits_for_matrix(self) -> bool:
-        """With one sponge, the products outrun the sampling of the matrix."""
-        return len(self.able(HashUnit)) == 1
+        """With one sponge the products outrun its sampling, unless the matrix is in a slot."""
+        return len(self.able(HashUnit)) == 1 and not (
+            self.machine.planned and self.routine.slot_words
+        )
 
 
 def complete(defaults: options.Options, given: options.Options) -> dict[str, OptionValue]:
@@ -89,11 +91,13 @@ def machine(config: Config, k: int) -> Machine:
     lanes, slots, overlaps = config.number("lanes"), config.slots, options.overlaps(config)
     sponges, samplers = options.numbered("sponge", config), options.numbered("sampler", config)
     ntt = options.ntt(config, RING)
-    mac = Mac("mac", RING, power_of_two(k), lanes, options.mac_rate(config), sweeps=overlaps)
     # Operands that are recalled by number can be made in whatever order keeps the sponges busy. A
     # FIFO is smaller: it holds a whole key, and lets the matrix run ahead of the transforms.
     kept = overlaps or config.options["profile"] != "compact"
     polys = k * (k + 2) if kept else power_of_two(k + 1) - 1
+    rate = options.mac_rate(config)
+    sums = 2 if kept and rate > lanes else 1  # only then can products outrun the transforms
+    mac = Mac("mac", RING, power_of_two(k), lanes, rate, sums, sweeps=overlaps)
     keyring = Link((Keyring("keyring", slots=slots),), after="sponge.to_memory")
     rows = {"sponge": sponges, "sampler": samplers}
     return Machine(

@@ -145,13 +145,14 @@ def pke_encrypt(hw: KemSteps, p: Parameters, key: Key, m: Bytes, r: Bytes) -> By
         for i in range(k):
             column = [key.a_hat(j, i) for j in range(k)]  # 4-8
             e1 = hw.sample_cbd(f"e1[{i}]", prf(hw, p.eta2, r, k + i))  # 13-16
-            u = hw.intt(hw.dot(column, y_hat)) + e1  # 19
+            u = hw.intt(hw.dot(column, y_hat, late=True)) + e1  # 19
             parts.append(hw.compress(f"u[{i}]", u, p.du))  # 22
         return join(parts)
 
     def c2() -> Bytes:
         e2_mu = hw.sample_cbd("e2 + mu", prf(hw, p.eta2, r, 2 * k), message=m)  # 17, 20
-        return hw.compress("v", hw.intt(hw.dot(t_hat, y_hat)) + e2_mu, p.dv)  # 21, 23
+        v = hw.intt(hw.dot(t_hat, y_hat, late=True)) + e2_mu  # 21
+        return hw.compress("v", v, p.dv)  # 23
 
     if hw.waits_for_matrix:  # c2 needs none of it, and so is made meanwhile
         early = c2()
@@ -214,8 +215,9 @@ def decaps_internal(hw: KemSteps, p: Parameters, key: Key, h: Bytes, z: Bytes, c
     rejection = hash_j(hw, "z || c", z + c)  # 7
     if hw.waits_for_matrix:  # c2 is made first, so it is compared first
         again, c = (join(x.split(32 * p.du * p.k, 32 * p.dv)[::-1]) for x in (again, c))
-    chosen = hw.select("c == c'", c, again, equal=secret, otherwise=rejection)  # 9-11
-    hw.send("shared_secret", chosen)
+    hw.send_selected(
+        "shared_secret", "c == c'", c, again, equal=secret, otherwise=rejection
+    )  # 9-12
 
 
 def decaps(hw: KemSteps, p: Parameters) -> None:

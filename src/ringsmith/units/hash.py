@@ -91,7 +91,7 @@ DIGEST_JOB = Struct(
 )
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Squeeze(Job):
     target: str = ""
     trivium: bool = False

@@ -6,6 +6,7 @@ holds and can use again.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Self
 
 from ringsmith.compiler.fabric import BLOCK_ROWS, FIFO_WIPE
@@ -42,19 +43,20 @@ MAC_JOB = Struct(
     # If every sum has one term, synthesis can then drop the memory of partial sums.
     Field("first", 1, "start from zero", steady=True),
     Field("last", 1, "send the sum on"),
+    Field("second", 1, "of two sums that are open at once"),
 )
 RECALL_JOB = Struct("recall_job_t", "Stream a kept operand.", VALID, Field("operand", 7))
 MAC_FIFO = 32
 MAC_LATENCY = 12  # at most, for any modulus of up to 32 bits
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Product(Job):
     vector: Job
     operand: Job
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(eq=False, repr=False, kw_only=True)
 class Resident(Job):
     """Stands for an operand that an earlier command has left in a key slot."""
 
@@ -101,6 +103,7 @@ class Mac(Multiplier):
 
     lanes: int = 4
     rate: int = 4  # products a cycle: half, once or twice `lanes`
+    sums: int = 1  # that can be open at once; 2 needs operands that are kept
     sweeps: bool = False  # the vector's memory finishes its wipe beside the next command
 
     @property
@@ -117,6 +120,7 @@ class Mac(Multiplier):
         layers = twiddles.most_layers(q, n)
         sizes: dict[str, Parameter] = {"Q": q, "N": n, "Lanes": self.lanes, "Rate": self.rate}
         sizes["Vectors"] = self.vectors
+        sizes |= {"Sums": self.sums} if self.sums > 1 else {}
         sizes |= {"Sweeps": "1'b1"} if self.sweeps else {}
         if 2**layers == n:
             return {**sizes, "Paired": "1'b0"}
@@ -311,9 +315,26 @@ def _add_products(
     return jobs
 
 
+def _alternate(queue: list[Job], vector: Sequence[Poly]) -> None:
+    """The first sum over a vector waits for each entry. If the queue ends with the second sum, let
+    that one's jobs fill those waits. The two would then end together, and the second would wait for
+    the first to leave; so the third sum starts between their ends."""
+    makers, size = [entry.maker for entry in vector], len(vector)
+    users = [job for job in queue if isinstance(job, Product) and job.vector in makers]
+    if size == 1 or users != queue[-len(users) :]:
+        return
+    if len(users) == 3 * size:
+        queue.insert(-size, queue.pop(-size))
+    elif len(users) == 2 * size:
+        for job in users[size:]:
+            job.rows[job.unit] = {**job.rows[job.unit], "second": 1}
+        queue[-2 * size :] = chain(*zip(users[:size], users[size:], strict=True))
+
+
 class MacSteps(WordSteps):
-    def dot(self, streamed: Sequence[Poly], vector: Sequence[Poly]) -> Poly:
-        """The sum of products in the NTT domain. ``vector`` may be used again; ``streamed`` not."""
+    def dot(self, streamed: Sequence[Poly], vector: Sequence[Poly], *, late: bool = False) -> Poly:
+        """The sum of products in the NTT domain. ``vector`` may be used again; ``streamed`` not.
+        ``late`` says that the products wait for the vector, rather than for what is streamed."""
         unit = self.bind(Mac, lambda unit: all(poly.ring == unit.ring for poly in vector))
         for poly in (*streamed, *vector):
             poly.require(unit.ring, Domain.NTT, "a product")
@@ -322,6 +343,8 @@ class MacSteps(WordSteps):
             self.connect(operand.port, unit.end("in"))
         makers = [operand.maker for operand in operands]
         *_, last = _add_products(self, unit, makers, vector, unit.ring.n // unit.rate)
+        if late and unit.sums > 1:
+            _alternate(self.program.queue(unit.name), vector)
         secret = any(poly.secret for poly in (*streamed, *vector))
         return self.stream(Poly(last, unit.end("out"), unit.ring, Domain.NTT, secret))
 

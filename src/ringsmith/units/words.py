@@ -35,6 +35,7 @@ _KIND = Choice(
         "WordCompare": "a pair that differs sets the secret reject flag",
         "WordSelect": "pass the first of each pair, or the second if the flag is set",
         "WordKeep": "in the command's key slot",
+        "WordAnswer": "as WordSelect, but to the host",
     },
 )
 WORD_JOB = Struct("word_job_t", "For rs_word_unit.", VALID, Field("kind", _KIND))
@@ -142,18 +143,23 @@ class WordSteps(Tracer):
         for field, data in {name: value, **parts}.items():
             if field in PUBLIC_FIELDS:
                 data.require_public(f"the field {field}")
-        response = self.routine.response
-        offset = padded(max((field.offset + field.size for field in response), default=0))
-        response.append(PacketField(name, offset, size or len(value)))
+        offset = self._respond(name, self.word_job(name, "WordSend", value), size or len(value))
         for part_name, part in parts.items():
             count = len(part.words)
             found = [i for i in range(len(value.words)) if value.words[i : i + count] == part.words]
             if not found:
                 raise CompileError(f"{part_name} is not a run within {name}")
-            response.append(PacketField(part_name, offset + WORD_BYTES * found[0], len(part)))
-        job = self.word_job(name, "WordSend", value)
+            at = offset + WORD_BYTES * found[0]
+            self.routine.response.append(PacketField(part_name, at, len(part)))
+
+    def _respond(self, name: str, job: Job, size: int) -> int:
+        """Make a job's words the next field of the response, and return its offset."""
+        response = self.routine.response
+        offset = padded(max((field.offset + field.size for field in response), default=0))
+        response.append(PacketField(name, offset, size))
         job.responds = True
         self.connect(End(job.unit, "send"), HOST.end("payload"))
+        return offset
 
     def require_equal(self, name: str, a: Bytes, b: Bytes) -> None:
         """Fail the command unless ``a == b``."""
@@ -162,12 +168,25 @@ class WordSteps(Tracer):
 
     def select(self, name: str, a: Bytes, b: Bytes, *, equal: Bytes, otherwise: Bytes) -> Bytes:
         """``equal if a == b else otherwise``, in constant time. Once a command."""
-        region = self.bind(WordUnit).end("pass")
-        if region in self.routine.region_words:
+        self._compare(name, a, b)
+        job = self.word_job("the chosen secret", "WordSelect", equal, otherwise)
+        secret = (a + b + equal + otherwise).secret
+        return self.allocate(End(job.unit, "pass"), len(equal), job, secret=secret)
+
+    def send_selected(
+        self, field: str, name: str, a: Bytes, b: Bytes, *, equal: Bytes, otherwise: Bytes
+    ) -> None:
+        """`send` what `select` gives, with no trip through the store."""
+        if field in PUBLIC_FIELDS:
+            (a + b + equal + otherwise).require_public(f"the field {field}")
+        self._compare(name, a, b)
+        self._respond(field, self.word_job(field, "WordAnswer", equal, otherwise), len(equal))
+
+    def _compare(self, name: str, a: Bytes, b: Bytes) -> None:
+        unit = self.bind(WordUnit).name
+        if any(job.rows[unit]["kind"] == "WordCompare" for job in self.routine.jobs(unit)):
             raise CompileError(f"{name}: there is one reject flag, so one select a command")
         self.word_job(name, "WordCompare", a, b)
-        job = self.word_job("the chosen secret", "WordSelect", equal, otherwise)
-        return self.allocate(region, len(equal), job, secret=(a + b + equal + otherwise).secret)
 
     def store_bytes(self, data: Bytes) -> None:
         """Put bytes into the command's slot."""
