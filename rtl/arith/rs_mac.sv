@@ -11,6 +11,9 @@
 // With two Sums, a job says which it adds to. The jobs of two sums can then alternate, and use each
 // entry of the vector twice while the next is still being made.
 //
+// With Laps, entries keep coming for as long as a loop runs. A job then counts from the oldest entry
+// that is still needed, and says how many are needed no more. At most 8 are in use at a time.
+//
 // It takes Rate multipliers, or twice that if Paired. Then Lanes / 2 more multiply by gamma, except
 // at half rate, where that is done in logic.
 //
@@ -30,6 +33,7 @@ module rs_mac
   parameter  int unsigned               Sums    = 1,   // 1 or 2
   parameter  bit                        Paired  = 1'b1,
   parameter  bit                        Sweeps  = 1'b0,  // as rs_mac_vector
+  parameter  bit                        Laps    = 1'b0,
   localparam int unsigned               Width   = $clog2(Q),
   parameter  logic [N/2-1:0][Width-1:0] Gammas  = '0,  // pair i is modulo X^2 - Gammas[i]
   localparam int unsigned               Wide    = Rate > Lanes ? Rate : Lanes
@@ -63,24 +67,25 @@ module rs_mac
 
   // ---- A step needs a beat of each factor, and credit if its sum is to leave.
   logic [StepBits-1:0] step_q;
+  logic [3:0]          retired_q;  // entries that are needed no more; it wraps, as do the next two
   logic [BeatBits+3:0] written;    // beats pushed into the vector since reset
-  logic [BeatBits+2:0] wanted;     // the one that this step needs,
+  logic [BeatBits+3:0] wanted;     // the one that this step needs,
   logic                stored;     // which is among them
   logic                ends_beat;  // the step is its beat's last
   logic                room, go, fire;
 
-  assign wanted     = {job_i.vector, step_q[StepBits-1-:BeatBits]};
+  assign wanted     = {4'(job_i.vector) + (Laps ? retired_q : '0), step_q[StepBits-1-:BeatBits]};
   assign ends_beat  = Cycles == 1 || step_q[0];
   assign go         = stored && (room || !job_i.last);
   assign fire       = go && in_valid_i;
   assign in_ready_o = go && ends_beat;
   assign done_o     = fire && step_q == '1;
 
-  rs_chase #(.Width(BeatBits + 5)) u_chase (
+  rs_chase #(.Width(BeatBits + 4)) u_chase (
     .clk_i,
     .jump_i  (!job_i.valid || done_o || rst_i),
-    .head_i  ({1'b0, written}),
-    .at_i    ({2'b00, wanted}),
+    .head_i  (written),
+    .at_i    (wanted),
     .step_i  (fire && ends_beat),
     .behind_o(stored)
   );
@@ -112,13 +117,17 @@ module rs_mac
 
   always_ff @(posedge clk_i) begin
     if (fire) step_q <= step_q + 1'b1;
+    if (done_o) retired_q <= retired_q + 4'(job_i.retires);
     a_q           <= in_data_i;
     step_q2       <= step_q;
     busy_o        <= fire;
     // Low with no job, so that old sums do not go round again in the wipe.
     accumulate_q  <= job_i.valid && !job_i.first;
     accumulate_q2 <= accumulate_q;
-    if (rst_i) step_q <= '0;
+    if (rst_i) begin
+      step_q    <= '0;
+      retired_q <= '0;
+    end
   end
 
   // ---- The products. The even and the odd coefficient of a pair are formed side by side, or at

@@ -80,7 +80,7 @@ module rs_schoolbook
 
   assign wanted = {job_i.vector, beat_q};
   assign read   = stored && !loaded_q;
-  assign unused = job_i.first || job_i.second;  // it has one sum, which sending clears
+  assign unused = ^{job_i.first, job_i.second, job_i.retires};  // one sum, which sending clears
 
   rs_chase #(.Width(BeatBits + 5)) u_chase (
     .clk_i,

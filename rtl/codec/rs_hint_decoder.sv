@@ -11,13 +11,15 @@
 // unforgeability rests on these checks, since they leave each set of hints just one encoding.
 //
 // Latency:    bad_o is settled before the last beat is offered.
-// Throughput: 1 coefficient a cycle, and 1 cycle more for each polynomial.
+// Throughput: 1 coefficient a cycle, and 1 cycle more for each polynomial. If it Skips, a beat that
+//             has no hint takes 2 cycles.
 // Wipe:       max(128, N / Lanes) + 2 cycles.
 module rs_hint_decoder
   import rs_job_pkg::*;
 #(
   parameter int unsigned N     = 256,
   parameter int unsigned Lanes = 4,
+  parameter bit          Skips = 1'b0,
   parameter per_level_t  K     = {3{32'd4}},  // polynomials of hints
   parameter per_level_t  Omega = {3{32'd80}}  // the most ones that they may hold
 ) (
@@ -35,6 +37,7 @@ module rs_hint_decoder
 );
   localparam int unsigned Rows        = most(K);
   localparam per_level_t  Bytes       = (Omega + K + {3{32'd7}}) & ~{3{32'd7}};  // in whole words
+  localparam int unsigned LaneBits    = $clog2(Lanes);
   localparam int unsigned PushLatency = 1;  // from a step to push_q
 
   // A position must be a byte, and a count of bytes must fit in seven bits.
@@ -84,13 +87,18 @@ module rs_hint_decoder
   logic [3:0]           poly_q;      // i of the algorithm
   logic [6:0]           index_q;     // Index: the next byte of the list
   logic [7:0]           position_q;  // the coefficient in hand
-  logic                 hit;         // it is listed
+  logic                 blank_q;     // no more of its beat is listed,
+  logic [7:0]           position;    // so the step is from the beat's last
+  logic                 left;        // the list is not used up
+  logic                 hit;         // the coefficient is listed
   logic                 closing_q;   // the cycle after a polynomial, in which it is checked
   logic [Lanes-1:0]     beat_q;
   logic                 room, step, push_q;
 
-  assign step = loaded_q && room && !closing_q && 32'(poly_q) != at_level(K, level_i);
-  assign hit  = 8'(index_q) != ends_q[0] && list[index_q] == position_q;
+  assign step     = loaded_q && room && !closing_q && 32'(poly_q) != at_level(K, level_i);
+  assign left     = 8'(index_q) != ends_q[0];
+  assign hit      = left && list[index_q] == position_q;
+  assign position = position_q | (blank_q ? 8'(Lanes - 1) : '0);
 
   always_ff @(posedge clk_i) begin
     if ((taken_valid_q && is_end) || closing_q || wipe_i) begin
@@ -98,16 +106,19 @@ module rs_hint_decoder
       for (int l = 0; l < 3; l++) if (32'(level_i) == l) ends_q[K[l]-1] <= byte_q;
     end
     if (step) begin
-      position_q <= position_q + 1'b1;
-      beat_q     <= {hit, beat_q[Lanes-1:1]};
+      position_q <= position + 1'b1;
+      beat_q     <= blank_q ? '0 : {hit, beat_q[Lanes-1:1]};
+      blank_q    <= Skips && position_q[LaneBits-1:0] == '0 &&
+                    !(left && list[index_q][7:LaneBits] == position_q[7:LaneBits]);
       if (hit) index_q <= index_q + 1'b1;
     end
-    push_q    <= step && position_q[$clog2(Lanes)-1:0] == '1;
-    closing_q <= step && position_q == '1;
+    push_q    <= step && position[LaneBits-1:0] == '1;
+    closing_q <= step && position == '1;
     if (closing_q) poly_q <= poly_q + 1'b1;
     if (rst_i) begin
       position_q <= '0;
       beat_q     <= '0;
+      blank_q    <= 1'b0;
       index_q    <= '0;
       push_q     <= 1'b0;
       closing_q  <= 1'b0;

@@ -11,13 +11,15 @@
 // and the hints are public. It runs in a later program, and so rst_i leaves the hints in place.
 //
 // Latency:    heavy_o settles 2 cycles after a push.
-// Throughput: in, 1 beat a cycle. A job takes about a cycle a beat, and one a byte.
+// Throughput: in, 1 beat a cycle. A job takes about a cycle a beat, and one a byte. If it Skips,
+//             a beat and its last hint share theirs.
 // Wipe:       2^clog2(K) * N / Lanes + 1 cycles, for the largest K.
 module rs_hint_encoder
   import rs_job_pkg::*;
 #(
   parameter int unsigned N     = 256,
   parameter int unsigned Lanes = 4,
+  parameter bit          Skips = 1'b0,
   parameter per_level_t  K     = {3{32'd4}},  // polynomials of hints
   parameter per_level_t  Omega = {3{32'd80}}  // the most ones that they may hold
 ) (
@@ -25,9 +27,10 @@ module rs_hint_encoder
   input  logic             rst_i,
   input  logic             wipe_i,
   input  level_t           level_i,
+  input  logic             retry_i,  // the hints so far were a rejected attempt's
   input  logic             push_i,
   input  logic [Lanes-1:0] push_data_i,
-  output logic             heavy_o,  // more than Omega ones since reset (Algorithm 7, line 28)
+  output logic             heavy_o,  // more than Omega ones in this attempt (Algorithm 7, line 28)
   input  plain_job_t       job_i,
   output logic             done_o,
   output logic             out_valid_o,
@@ -61,11 +64,11 @@ module rs_hint_encoder
     if (push_i || wipe_i) head_q <= head_q + 1'b1;
     if (push_i) weight_q <= weight_q + 7'($countones(push_data_i));
     if (weight_q > omega) heavy_o <= 1'b1;
-    if (rst_i) begin
+    if (rst_i || retry_i) begin
       weight_q <= '0;
       heavy_o  <= 1'b0;
     end
-    if (rst_i && !wipe_i) head_q <= '0;
+    if ((rst_i || retry_i) && !wipe_i) head_q <= '0;
   end
 
   // ---- Scanning them.
@@ -83,7 +86,7 @@ module rs_hint_encoder
   assign scanned = tail_q == (AddrWidth + 1)'(at_level(K, level_i) << BeatBits);
   assign left    = loaded_q ? stored & ~listed_q : '0;
   assign go      = job_i.valid && !out_valid_o;
-  assign advance = go && left == '0;
+  assign advance = go && (Skips ? (left & (left - 1'b1)) == '0 : left == '0);
 
   always_comb begin
     lane = '0;
@@ -128,7 +131,7 @@ module rs_hint_encoder
   assign in_ends  = count_q >= omega && !loaded_q;
   assign done_o   = go && count_q == 7'(at_level(LastByte, level_i));
   // Zeros follow the ends out of their register, and are the padding.
-  assign next_end = loaded_q ? 8'(count_q) : '0;
+  assign next_end = loaded_q ? 8'(count_q) + 8'(Skips && left != '0) : '0;
 
   always_comb begin
     if (loaded_q) next_byte = {beat_q, lane};

@@ -9,10 +9,11 @@
 //   RoundHigh      x = w             keeps w, and gives w1                          line 13
 //   RoundResponse  x = c s1          gives z = y + x, and bounds it                 lines 20, 23
 //   RoundLow       x = c s2          keeps w - x, and bounds its low bits           lines 21, 23
+//   RoundJoint     x = c (s2 + 512 s1)   does both of these at once
 //   RoundHint      x = c t0          gives the hints, and bounds x                  lines 26, 28
 //
-// reject_o gathers every bound over all jobs since reset. It is secret until they have all run,
-// and stops nothing.
+// reject_o gathers every bound over all jobs since reset or retry_i. It is secret until they have
+// all run, and stops nothing.
 //
 // Latency:    10 cycles from x to the output.
 // Throughput: Lanes coefficients a cycle, whatever the data. x_ready_o is a register; the other two
@@ -30,13 +31,14 @@ module rs_round
   parameter  per_level_t  Beta      = {3{32'd78}},
   parameter  int unsigned CodeWidth = 20,  // bits of the widest value that it gives
   parameter  int unsigned FifoDepth = 64,
-  parameter  logic [6:0]  Kinds     = '1,  // bit n builds kind n
+  parameter  logic [7:0]  Kinds     = '1,  // bit n builds kind n
   localparam int unsigned Width     = $clog2(Q)
 ) (
   input  logic                            clk_i,
   input  logic                            rst_i,
   input  logic                            wipe_i,
   input  level_t                          level_i,
+  input  logic                            retry_i,       // only with idle_o
   input  round_job_t                      job_i,
   output logic                            done_o,
   input  logic                            x_valid_i,
@@ -65,10 +67,11 @@ module rs_round
   localparam int unsigned Latency = 2 + 5;
 
   // Sets of kinds.
-  localparam logic [6:0] TakesY   = 1 << RoundPower2 | 1 << RoundResponse;
-  localparam logic [6:0] ReadsW   = 1 << RoundRest | 1 << RoundLow | 1 << RoundHint;
-  localparam logic [6:0] WritesW  = 1 << RoundHigh | 1 << RoundPower2 | 1 << RoundLow;
-  localparam logic [6:0] NoOutput = 1 << RoundLow | 1 << RoundHint;
+  localparam logic [7:0] Lowers   = 1 << RoundLow | 1 << RoundJoint;
+  localparam logic [7:0] TakesY   = 1 << RoundPower2 | 1 << RoundResponse | 1 << RoundJoint;
+  localparam logic [7:0] ReadsW   = 1 << RoundRest | Lowers | 1 << RoundHint;
+  localparam logic [7:0] WritesW  = 1 << RoundHigh | 1 << RoundPower2 | Lowers;
+  localparam logic [7:0] NoOutput = 1 << RoundLow | 1 << RoundHint;
 
   typedef struct packed {
     logic [5:0]       high;  // HighBits(value)
@@ -77,12 +80,12 @@ module rs_round
 
   // ---- A beat enters when all that its kind needs is there.
   logic [Lanes-1:0][Width-1:0] x;
-  logic [6:0]                  kind;  // one-hot; zero with no job
+  logic [7:0]                  kind;  // one-hot; zero with no job
   logic [BeatBits-1:0]         beat_q;
   logic [AddrWidth-1:0]        addr;  // of this beat in w
   logic                        x_valid, takes_y, room, fire;
 
-  assign kind    = (7'(job_i.valid) << job_i.kind) & Kinds;
+  assign kind    = (8'(job_i.valid) << job_i.kind) & Kinds;
   assign takes_y = (kind & TakesY) != '0;
   assign fire    = job_i.valid && (room || (kind & NoOutput) != '0) &&
                    (x_valid || kind[RoundRest]) && (y_valid_i || !takes_y) &&
@@ -105,12 +108,12 @@ module rs_round
 
   // ---- What travels beside the beat. The kind is zero where there is none, so it is the valid
   // flag too. `_late` is one cycle before the results.
-  logic [6:0]           kind_q, kind_late;
+  logic [7:0]           kind_q, kind_late;
   logic [AddrWidth-1:0] addr_late;
   logic [Lanes-1:0]     hints_late;
   logic                 subtract_q;
 
-  rs_delay #(.Width(7), .Cycles(Latency - 2)) u_kind (
+  rs_delay #(.Width(8), .Cycles(Latency - 2)) u_kind (
     .clk_i, .clear_i(rst_i), .in_i(kind_q), .out_o(kind_late)
   );
 
@@ -145,14 +148,24 @@ module rs_round
     logic [Width-1:0] y_q;
     logic [Width-1:0] other_q;
     logic [5:0]       other_high_q;
-    logic [19:0]      code;
-    logic             unused;
+    logic [Width-1:0] joint_low;
+    logic [19:0]      code, joint_code;
+    logic             joint_long, unused;
+
+    rs_response_lane #(.Q(Q), .Gamma1(Gamma1), .Beta(Beta)) u_response (
+      .clk_i, .level_i,
+      .x_i   (x[l]),
+      .y_i   (y_q),
+      .low_o (joint_low),
+      .code_o(joint_code),
+      .long_o(joint_long)
+    );
 
     always_ff @(posedge clk_i) begin
       x_q          <= x[l];
       y_q          <= takes_y ? y_data_i[l] : '0;
 
-      x_q2         <= kind_q[RoundRest] ? '0 : x_q;
+      x_q2         <= kind_q[RoundRest] ? '0 : kind_q[RoundJoint] ? joint_low : x_q;
       other_q      <= (kind_q & ReadsW) != '0 ? old_w[l].value : y_q;
       other_high_q <= old_w[l].high;
     end
@@ -165,6 +178,8 @@ module rs_round
       .other_high_i(other_high_q),
       .kind_i      (kind_late),
       .hint_i      (hints_late[l]),
+      .joint_code_i(joint_code),
+      .joint_long_i(joint_long),
       .sum_o       (new_w[l].value),
       .high_o      (new_w[l].high),
       .code_o      (code),
@@ -182,12 +197,13 @@ module rs_round
   logic                         push_q;
 
   assign busy_o = kind_q != '0;
-  assign idle_o = !x_valid && !busy_o && drain_q == '0 && !out_valid_o;
+  // With no job, a beat that waits is the next attempt's.
+  assign idle_o = !(x_valid && job_i.valid) && !busy_o && drain_q == '0 && !out_valid_o;
 
   always_ff @(posedge clk_i) begin
     if (fire) beat_q <= beat_q + 1'b1;
     kind_q       <= fire ? kind : '0;
-    subtract_q   <= kind_q[RoundLow];
+    subtract_q   <= (kind_q & Lowers) != '0;
     write_q      <= (kind_late & WritesW) != '0 || wipe_i;
     write_addr_q <= wipe_i ? write_addr_q + 1'b1 : addr_late;
     push_q       <= (kind_late & ~NoOutput) != '0;
@@ -200,9 +216,9 @@ module rs_round
       kind_q       <= '0;
       push_q       <= 1'b0;
       made_valid_o <= 1'b0;
-      reject_o     <= 1'b0;
       drain_q      <= '0;
     end
+    if (rst_i || retry_i) reject_o <= 1'b0;
     if (rst_i && !wipe_i) write_addr_q <= '0;
   end
 

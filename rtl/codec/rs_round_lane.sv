@@ -9,7 +9,7 @@
 // MakeHint (Algorithm 39) asks whether adding c t0 changes the high bits of w - c s2. Those were
 // stored with it, so one Decompose is enough.
 //
-// Latency: 5 cycles. kind_i and hint_i come 4 cycles after the rest.
+// Latency: 5 cycles. kind_i and the inputs listed after it come 4 cycles after the rest.
 // Ranges:  x_i and other_i are in [0, Q).
 // Wipe:    5 cycles. wipe_i zeroes sum_o and high_o at once.
 module rs_round_lane
@@ -28,8 +28,10 @@ module rs_round_lane
   input  logic [Width-1:0] x_i,
   input  logic [Width-1:0] other_i,
   input  logic [5:0]       other_high_i,  // HighBits(other_i)
-  input  logic [6:0]       kind_i,        // round_e, one-hot; zero with no beat
+  input  logic [7:0]       kind_i,        // round_e, one-hot; zero with no beat
   input  logic             hint_i,        // for UseHint
+  input  logic [19:0]      joint_code_i,  // for RoundJoint: z, from rs_response_lane,
+  input  logic             joint_long_i,  // and whether it breaks its bound
   output logic [Width-1:0] sum_o,
   output logic [5:0]       high_o,        // HighBits(sum_o)
   output logic [19:0]      code_o,        // what the kind gives, as the field that encodes it
@@ -96,11 +98,13 @@ module rs_round_lane
                 (kind_i[RoundUseHint]  ? 20'(hinted)                : '0) |
                 (kind_i[RoundPower2]   ? 20'(lifted_q[Width-1:D])   : '0) |
                 (kind_i[RoundRest]     ? {7'd0, ~lifted_q[D-1:0]}   : '0) |
-                (kind_i[RoundResponse] ? response_q                 : '0);
+                (kind_i[RoundResponse] ? response_q                 : '0) |
+                (kind_i[RoundJoint]    ? joint_code_i               : '0);
     hint_o   <= high != old_high;
-    reject_o <= (kind_i[RoundResponse] && sum_long_q) ||  // line 23: z
-                (kind_i[RoundLow] && low_long) ||         // line 23: r0
-                (kind_i[RoundHint] && x_long);            // line 28: c t0
+    reject_o <= (kind_i[RoundResponse] && sum_long_q) ||               // line 23: z
+                (kind_i[RoundLow] && low_long) ||                      // line 23: r0
+                (kind_i[RoundJoint] && (joint_long_i || low_long)) ||  // line 23: both
+                (kind_i[RoundHint] && x_long);                         // line 28: c t0
     sum_o    <= wipe_i ? '0 : sum_q2;
     high_o   <= wipe_i ? '0 : high;
   end

@@ -66,12 +66,13 @@ package rs_job_pkg;
     logic [7:0]  empty;          // the key slots that a wipe overwrites
     halves_t     halves;
     logic [15:0] counter;        // of the retry loop: ML-DSA's kappa
+    logic        retry;          // in a program with laps: the attempt that has ended is rejected
     logic        digest_given;   // the host sends the message's digest, and not the message
   } control_t;
 
   // From the datapath to rs_core. All but `idle` stay set until the datapath's rst_i.
   typedef struct packed {
-    logic idle;    // every table has run out, and every unit has drained
+    logic idle;    // every table has run out, and every unit has drained; or a lap has ended
     logic bad;     // a check failed
     logic reject;  // this attempt
     logic passed;  // a comparison has ended, and found no difference
@@ -118,6 +119,8 @@ package rs_job_pkg;
 
   // For rs_unpack_dsa.
   typedef struct packed {
+    logic        keeps;    // the fields give no values, but wait for the next job
+    logic        joins;    // the fields that wait are added, times 512
     logic        shifted;  // the field is multiplied by 2^d
     logic [19:0] offset;   // and then subtracted from this
     logic [19:0] low;      // a smaller field is a fault
@@ -202,6 +205,13 @@ package rs_job_pkg;
     logic        negate_y;  // x - y
     logic [12:0] bias;      // added before the low bits are dropped
   } pack_lwr_job_t;
+
+  // For rs_word_ring: read so many words.
+  typedef struct packed {
+    logic       valid;
+    logic       again;  // the oldest that have been read once; else the oldest that have not
+    logic [6:0] words;
+  } ring_job_t;
 
   // rs_matrix_array holds M, of 8 x (N + 8) values, and 8 N small ones. With input rows a:
   typedef enum logic [2:0] {
@@ -321,10 +331,11 @@ package rs_job_pkg;
   // Multiply the next streamed polynomial by an entry of the vector, and accumulate.
   typedef struct packed {
     logic       valid;
-    logic [2:0] vector;  // the entry's number, in order of arrival
-    logic       first;   // start from zero
-    logic       last;    // send the sum on
-    logic       second;  // of two sums that are open at once
+    logic [2:0] vector;   // the entry's number, in order of arrival, less those retired
+    logic [2:0] retires;  // so many entries are then needed no more; for the last job of a lap
+    logic       first;    // start from zero
+    logic       last;     // send the sum on
+    logic       second;   // of two sums that are open at once
   } mac_job_t;
 
   // Stream a kept operand.
@@ -357,7 +368,8 @@ package rs_job_pkg;
     RoundRest,      // give the low part of Power2Round(w)
     RoundResponse,  // give y + x; reject if it is not short
     RoundLow,       // keep w - x; reject if its LowBits are not short
-    RoundHint       // hint where w + x has other HighBits than w; reject if x is not short
+    RoundHint,      // hint where w + x has other HighBits than w; reject if x is not short
+    RoundJoint      // RoundLow of x's low digit in base 512, and RoundResponse of its high one
   } round_e;
 
   // For rs_round.

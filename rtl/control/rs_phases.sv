@@ -8,6 +8,10 @@
 // rejected, and always to its end, so its time does not show what rejected it. For the same reason
 // a failed check counts at once only in the last program.
 //
+// With Laps, a program that repeats is not reset between attempts. Its tables loop, and the next
+// attempt is under way while one is judged. idle_i then says that the units which make an attempt's
+// results have drained; retry_o lets them go on, and only an accepted attempt ends the program.
+//
 // Latency: clear_o falls 1 cycle after rst_i, and pulses 3 cycles after idle_i rises. first_i is
 //          taken during rst_i.
 module rs_phases
@@ -16,7 +20,8 @@ module rs_phases
   parameter int unsigned           Programs = 2,
   parameter phase_t [Programs-1:0] Phases   = '0,
   parameter per_level_t            Step     = {3{32'd4}},  // that an attempt adds to counter_o
-  parameter int unsigned           Attempts = 821          // after which the command fails
+  parameter int unsigned           Attempts = 821,         // after which the command fails
+  parameter bit                    Laps     = 1'b0
 ) (
   input  logic        clk_i,
   input  logic        rst_i,
@@ -26,6 +31,7 @@ module rs_phases
   input  logic        bad_i,
   input  logic        reject_i,
   output logic        clear_o,
+  output logic        retry_o,     // for one cycle, 2 after idle_i rises
   output program_t    program_o,
   output phase_t      phase_o,
   output logic [15:0] counter_o,
@@ -67,8 +73,9 @@ module rs_phases
 
   always_ff @(posedge clk_i) begin
     // idle_i stays high until clear_o has reached the tables, and must count only once.
-    drained_q <= idle_i && !drained_q && !restart_q && !clear_o;
-    restart_q <= over && !bad_i && !spent;
+    drained_q <= idle_i && !drained_q && !restart_q && !clear_o && !retry_o;
+    restart_q <= over && !bad_i && !spent && !(Laps && again);
+    retry_o   <= over && !bad_i && !spent && Laps && again;
     clear_o   <= rst_i || restart_q;
     phase_o   <= phase;
     if (over && !bad_i && !again) program_q <= program_q + 1'b1;
@@ -77,6 +84,7 @@ module rs_phases
     if (rst_i) begin
       drained_q   <= 1'b0;
       restart_q   <= 1'b0;
+      retry_o     <= 1'b0;
       phase_o     <= '0;
       program_q   <= Width'(first_i);
       counter_o   <= '0;
@@ -93,6 +101,6 @@ module rs_phases
                                     32'(first_i) < Programs);
   // If a unit said that it was idle too soon, its work would show here.
   StaysDrained_A: assert property (@(posedge clk_i) disable iff (rst_i || unknown)
-                                   over || restart_q |-> idle_i);
+                                   over || restart_q || retry_o |-> idle_i);
 `endif
 endmodule

@@ -4,7 +4,10 @@
 // valid, so programs that end alike share rows. rst_i selects a program; rewind_i restarts at a
 // row.
 //
-// Latency:    a job follows done_i by 1 cycle, and the end of rst_i or rewind_i by 1 cycle.
+// The last rows of a program may be a loop. Once it has finished, again_i takes it back to its
+// place in Returns.
+//
+// Latency:    a job follows done_i by 1 cycle, and the end of rst_i, rewind_i or again_i by 1.
 // Throughput: 1 job a cycle.
 module rs_program
   import rs_job_pkg::*;
@@ -13,6 +16,7 @@ module rs_program
   parameter int unsigned      Depth       = 1,
   parameter logic [Width-1:0] Jobs[Depth] = '{default: '0},
   parameter entries_t         Entries     = '0,
+  parameter entries_t         Returns     = '0,
   // Bits that every job has set, and that the unit ignores between jobs. They are wired high, so
   // that synthesis sees a constant.
   parameter logic [Width-1:0] Steady      = '0
@@ -22,6 +26,7 @@ module rs_program
   input  program_t         program_i,
   input  logic             rewind_i,
   input  row_t             row_i,
+  input  logic             again_i,    // only with finished_o
   input  logic             done_i,
   output logic [Width-1:0] job_o,      // but for Steady, zero while there is none
   output logic             finished_o  // the program has reached its end
@@ -40,22 +45,27 @@ module rs_program
     for (int i = 0; i < 64; i++) column[i] = 1'(rows[i] >> b);
   endfunction
 
-  function automatic logic [63:0][PcWidth-1:0] entries();
-    for (int p = 0; p < 64; p++) entries[p] = PcWidth'(Entries[p]);
+  function automatic logic [63:0][PcWidth-1:0] narrowed(entries_t rows);
+    for (int p = 0; p < 64; p++) narrowed[p] = PcWidth'(rows[p]);
   endfunction
 
   logic [Pages-1:0][Width-1:0] paged;    // row pc_q of each page
   logic [Width-1:0]            next, job_q;
   logic [PcWidth-1:0]          pc_q;     // the row after job_q's
-  logic [PcWidth-1:0]          entry;
+  logic [PcWidth-1:0]          entry, back;
   logic                        fetch_q;  // the first job is not yet loaded
 
   assign job_o      = job_q | Steady;
   assign finished_o = !job_q[Width-1] && !fetch_q;
 
-  rs_rom #(.Width(PcWidth), .Depth(64), .Words(entries())) u_entries (
+  rs_rom #(.Width(PcWidth), .Depth(64), .Words(narrowed(Entries))) u_entries (
     .addr_i(program_i),
     .data_o(entry)
+  );
+
+  rs_rom #(.Width(PcWidth), .Depth(64), .Words(narrowed(Returns))) u_returns (
+    .addr_i(program_i),
+    .data_o(back)
   );
 
   // Not an rs_rom: synthesis would see a memory, and move it onto the path from done_i.
@@ -79,11 +89,12 @@ module rs_program
   end
 
   always_ff @(posedge clk_i) begin
-    fetch_q <= rst_i || rewind_i;
+    fetch_q <= rst_i || rewind_i || again_i;
     if (fetch_q || done_i) begin
       job_q <= next;
       pc_q  <= pc_q + 1'b1;
     end
+    if (again_i) pc_q <= back;
     if (rewind_i) pc_q <= PcWidth'(row_i);
     if (rst_i) pc_q <= entry;
     if (rst_i || rewind_i) job_q <= '0;

@@ -45,6 +45,7 @@ module rs_core
 
   // From rs_phases
   logic        clear;       // the datapath's reset
+  logic        retry;
   program_t    program_index;
   phase_t      phase;
   logic [15:0] kappa;       // the retry loop's counter
@@ -102,7 +103,8 @@ module rs_core
   );
 
   rs_phases #(
-    .Programs(Programs), .Phases(Phases), .Step(CounterStep), .Attempts(AttemptCap)
+    .Programs(Programs), .Phases(Phases), .Step(CounterStep), .Attempts(AttemptCap),
+    .Laps(Laps != 0)
   ) u_phases (
     .clk_i      (aclk),
     .rst_i      (hold),
@@ -112,6 +114,7 @@ module rs_core
     .bad_i      (report.bad),
     .reject_i   (report.reject),
     .clear_o    (clear),
+    .retry_o    (retry),
     .program_o  (program_index),
     .phase_o    (phase),
     .counter_o  (kappa),
@@ -139,6 +142,7 @@ module rs_core
     empty:         empty,
     halves:        halves_q,
     counter:       kappa,
+    retry:         retry,
     digest_given:  digest_given_q
   };
 

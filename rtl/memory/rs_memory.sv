@@ -16,11 +16,14 @@ module rs_memory
   parameter int unsigned Copies    = 2,  // of the RAM, each with a read port
   parameter int unsigned Programs  = 1,
   // For each program, the address at which each writer starts.
-  parameter logic [Programs-1:0][Writers-1:0][15:0] Bases = '0
+  parameter logic [Programs-1:0][Writers-1:0][15:0] Bases = '0,
+  // And that to which retry_i takes it back, in a program with laps.
+  parameter logic [Programs-1:0][Writers-1:0][15:0] LapBases = '0
 ) (
   input  logic                    clk_i,
   input  logic                    rst_i,
   input  logic                    wipe_i,
+  input  logic                    retry_i,
   input  halves_t                 halves_i,
   input  program_t                program_i,      // taken during rst_i
   input  logic      [Writers-1:0] write_valid_i,
@@ -37,21 +40,28 @@ module rs_memory
   localparam int unsigned Numbers = 2 ** $bits(program_t);
 
   // A program that does not exist gets the bases of program 0.
-  function automatic addr_t [Numbers-1:0][Writers-1:0] every_base();
+  function automatic addr_t [Numbers-1:0][Writers-1:0] every(
+    logic [Programs-1:0][Writers-1:0][15:0] given
+  );
     for (int p = 0; p < Numbers; p++) begin
-      for (int w = 0; w < Writers; w++) every_base[p][w] = addr_t'(Bases[p < Programs ? p : 0][w]);
+      for (int w = 0; w < Writers; w++) every[p][w] = addr_t'(given[p < Programs ? p : 0][w]);
     end
   endfunction
 
-  addr_t [Writers-1:0] bases;
+  addr_t [Writers-1:0] bases, lap_bases;
   addr_t [Writers-1:0] heads;  // the next address of each writer
   logic  [Readers-1:0] request, grant;
   addr_t [Readers-1:0] addr;
   word_t [Readers-1:0] data;
 
-  rs_rom #(.Width($bits(bases)), .Depth(Numbers), .Words(every_base())) u_bases (
+  rs_rom #(.Width($bits(bases)), .Depth(Numbers), .Words(every(Bases))) u_bases (
     .addr_i(program_i),
     .data_o(bases)
+  );
+
+  rs_rom #(.Width($bits(bases)), .Depth(Numbers), .Words(every(LapBases))) u_lap_bases (
+    .addr_i(program_i),
+    .data_o(lap_bases)
   );
 
   rs_word_store #(
@@ -62,7 +72,8 @@ module rs_memory
     .rst_i,
     .wipe_i,
     .halves_i,
-    .bases_i       (bases),
+    .rewind_i      (retry_i),
+    .bases_i       (retry_i ? lap_bases : bases),
     .write_valid_i,
     .write_ready_o,
     .write_data_i,

@@ -2,7 +2,8 @@
 //
 // The working memory for byte strings. Within a program each word is written once: every writer
 // fills its own region in order, and heads_o says how far it has come. That is all the
-// synchronisation that readers need, and it lets them follow one word behind a writer.
+// synchronisation that readers need, and it lets them follow one word behind a writer. A program
+// with laps writes a lap's words anew after rewind_i, during which no word is written or read.
 //
 // Writers share one port and readers share the Copies of the RAM, both by fixed priority with index
 // 0 first. Reader r uses copy min(r, Copies - 1).
@@ -26,7 +27,8 @@ module rs_word_store
   input  logic                rst_i,
   input  logic                wipe_i,
   input  halves_t             halves_i,
-  input  addr_t [Writers-1:0] bases_i,  // where the heads start; taken during rst_i
+  input  logic                rewind_i,
+  input  addr_t [Writers-1:0] bases_i,  // where the heads start; taken during rst_i or rewind_i
   input  logic  [Writers-1:0] write_valid_i,
   output logic  [Writers-1:0] write_ready_o,
   input  word_t [Writers-1:0] write_data_i,
@@ -76,7 +78,7 @@ module rs_word_store
     for (int w = 0; w < Writers; w++) begin
       if (offers[w] && write_ready_o[w]) heads_q[w] <= heads_q[w] + 1'b1;
     end
-    if (rst_i) heads_q <= bases_i;
+    if (rst_i || rewind_i) heads_q <= bases_i;
   end
 
   if (Halves == 1) begin : gen_whole

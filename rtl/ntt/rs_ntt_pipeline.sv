@@ -17,7 +17,7 @@
 // These come last going forward, and first going back.
 //
 // Latency:    for N = 256 and 7 layers, about 150 cycles to the first result; 106 on eight lanes.
-// Throughput: a polynomial every N / 4 + 1 cycles, or every N / 8 on eight lanes. in_ready_o and
+// Throughput: a polynomial every N / Lanes cycles, and 1 more unless Gapless. in_ready_o and
 //             out_valid_o are registers, and either side may stall at any beat.
 // Ranges:     every value is in [0, Q).
 // Wipe:       log2(N) + 2 + max(N / (2 Lanes), butterfly_latency) cycles for the chain, and N + 2
@@ -31,6 +31,7 @@ module rs_ntt_pipeline
   parameter  int unsigned              Lanes     = 4,  // 4 or 8
   parameter  rs_arith_pkg::reduction_e Reduction = rs_arith_pkg::ReduceTable,
   parameter  bit                       Sweeps    = 1'b0,  // wipe_i need last only for the chain
+  parameter  bit                       Gapless   = Lanes == 8,  // frames follow with no idle cycle
   localparam int unsigned              Width     = $clog2(Q),
   parameter  logic [2**(Layers+1)-1:0][Width-1:0] Twiddles = '0  // as for rs_ntt_unit
 ) (
@@ -85,10 +86,8 @@ module rs_ntt_pipeline
   logic   pause;      // for the front buffer's sweep, which the back's keeps pace with
   logic   unused_front;
 
-  // allow_q is a cycle old, so after done_o it speaks of the wrong job. Four lanes sit that cycle
-  // out. On eight it would cost twice as much, so they look at the job again.
-  localparam bit Gapless = Lanes == 8;
-
+  // allow_q is a cycle old, so after done_o it speaks of the wrong job. The shorter path is to sit
+  // that cycle out; Gapless looks at the job again.
   assign agrees = job_i.valid && job_i.inverse == inverse_q;
   assign allow  = allow_q && (agrees || !Gapless);
   assign busy_o = first_q.valid || inside_q != '0;

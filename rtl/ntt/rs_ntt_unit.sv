@@ -18,6 +18,7 @@ module rs_ntt_unit
   parameter  int unsigned              Butterflies = 0,
   parameter  rs_arith_pkg::reduction_e Reduction   = rs_arith_pkg::ReduceTable,
   parameter  bit                       Sweeps      = 1'b0,  // as for rs_ntt_pipeline
+  parameter  bit                       Gapless     = Lanes == 8,  // likewise
   localparam int unsigned              Width       = $clog2(Q),
   // Word i is zeta^BitRev(i), and word 2^Layers + i half of its inverse; both are divided by the
   // reduction's scale.
@@ -79,6 +80,7 @@ module rs_ntt_unit
 
     rs_ntt_pipeline #(
       .Q(Q), .N(N), .Layers(Layers), .Lanes(Wide), .Reduction(Reduction), .Sweeps(Sweeps),
+      .Gapless(Gapless),
       .Twiddles(Twiddles)
     ) u_pipeline (
       .clk_i, .rst_i, .wipe_i, .job_i, .done_o, .busy_o,

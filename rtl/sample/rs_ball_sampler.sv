@@ -2,9 +2,10 @@
 //
 // Samples the challenge c: SampleInBall (FIPS 204, Algorithm 29).
 //
-// It works once after each reset. The first word gives the signs, and each later byte is a
-// candidate j for the shuffle. A byte with j <= i takes two cycles: one moves c[j] to c[i] (line
-// 11), and the next places a sign in c[j] (line 12) while the following byte is drawn.
+// It works once after each reset; or if it Repeats, again once c has been read out. The first word
+// gives the signs, and each later byte is a candidate j for the shuffle. A byte with j <= i takes
+// two cycles: one moves c[j] to c[i] (line 11), and the next places a sign in c[j] (line 12) while
+// the following byte is drawn.
 //
 // The algorithm starts from zeros. Reading the polynomial out writes them, as does the wipe.
 // rs_sampler_outcome explains enough_o and starved_o.
@@ -16,11 +17,12 @@
 module rs_ball_sampler
   import rs_job_pkg::*;
 #(
-  parameter  int unsigned Q     = 8380417,
-  parameter  int unsigned N     = 256,
-  parameter  int unsigned Lanes = 4,
-  parameter  per_level_t  Tau   = {3{32'd39}},  // coefficients that are not zero
-  localparam int unsigned Width = $clog2(Q)
+  parameter  int unsigned Q       = 8380417,
+  parameter  int unsigned N       = 256,
+  parameter  int unsigned Lanes   = 4,
+  parameter  per_level_t  Tau     = {3{32'd39}},  // coefficients that are not zero
+  parameter  bit          Repeats = 1'b0,
+  localparam int unsigned Width   = $clog2(Q)
 ) (
   input  logic                        clk_i,
   input  logic                        rst_i,
@@ -60,11 +62,13 @@ module rs_ball_sampler
   logic        fits_q;     // j <= i (line 8)
   logic        move;       // the first cycle of an accepted byte
   logic        placing_q;  // the second
+  logic        ended_q;    // the squeeze is over, and the next belongs to another challenge
+  logic        renew;      // which may start
   logic        taking, free, draw, unused_resumes;
 
   assign full       = i_q[8];
   assign move       = drawn_q && fits_q && !placing_q && !full;
-  assign free       = taking && !move;
+  assign free       = taking && !move && !ended_q;
   assign draw       = in_valid_i && free && signed_q;
   assign in_ready_o = free && (!signed_q || full || byte_q == '1);
   assign busy_o     = drawn_q;
@@ -85,7 +89,9 @@ module rs_ball_sampler
       i_q     <= i_q + 1'b1;
       signs_q <= signs_q >> 1;
     end
-    if (rst_i) begin
+    if (enough_o) ended_q <= Repeats;
+    if (rst_i || renew) begin
+      ended_q   <= 1'b0;
       signed_q  <= 1'b0;
       drawn_q   <= 1'b0;
       byte_q    <= '0;
@@ -112,6 +118,7 @@ module rs_ball_sampler
   logic                     read;
 
   assign read   = full && !beat_q[8] && (!out_valid_o || out_ready_i);
+  assign renew  = ended_q && beat_q[8];
   assign source = full || wipe_i ? beat_q[7:LaneBits] : j_q[7:LaneBits];
   assign target = move ? i_q[7:0] : {source, j_q[LaneBits-1:0]};
 
@@ -141,7 +148,7 @@ module rs_ball_sampler
     end
     out_valid_o <= read || (out_valid_o && !out_ready_i);
     if (rst_i) out_valid_o <= 1'b0;
-    if (rst_i && !wipe_i) beat_q <= '0;
+    if ((rst_i && !wipe_i) || renew) beat_q <= '0;
   end
 
 `ifndef SYNTHESIS

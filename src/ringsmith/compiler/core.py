@@ -133,6 +133,7 @@ class Core:
         steps = [scheme.counter_step for scheme in self.schemes.values()]
         numbers = {"AttemptCap": self.attempt_cap, "TimelineRows": len(timeline)}
         numbers["FlushCycles"] = wipe.flush(netlist, routines, self.machine.distant)
+        numbers["Laps"] = int(bool(netlist.judged))
         wiring = datapath.Datapath(netlist, listings, self.machine.distant)
         return {
             protocol.PATH: protocol.protocol_package(protocol.count_bits(entries)),

@@ -80,6 +80,7 @@ class Memory(Unit):
     # What the passes find out:
     depth: int = 0
     bases: Constant | None = None
+    lap_bases: Constant | None = None
     rewinds: tuple[Rewind | None, ...] = ()
 
     job_types = (READ_JOB,)
@@ -107,6 +108,7 @@ class Memory(Unit):
             "Copies": min(self.copies, len(self.readers)),
             "Programs": len(self.bases.words) // len(self.regions),
             "Bases": self.bases,
+            **({"LapBases": self.lap_bases} if self.lap_bases else {}),
         }
 
     @property
@@ -124,7 +126,8 @@ class Memory(Unit):
     @property
     def ties(self) -> Mapping[str, str]:
         flushes = {f"flush_i[{i}]": r.when if r else "1'b0" for i, r in enumerate(self.rewinds)}
-        return {"halves_i": "control_i.halves", "program_i": "control_i.program_index", **flushes}
+        control = {"retry_i": "retry", "halves_i": "halves", "program_i": "program_index"}
+        return {pin: f"control_i.{member}" for pin, member in control.items()} | flushes
 
     def sweep(self, words: int) -> int:
         """Return the cycles that it takes to overwrite its first so many words."""

@@ -10,6 +10,9 @@ from ringsmith.design import Field
 
 TWIN = "_twin"  # after a unit's name, it names the unit's second reader
 HOP = 12  # a rough count of the cycles from one unit to the next
+# Of a loop, as it is traced. The first gives the rows, and the second must repeat them. The third
+# takes what the second has made ahead for it.
+LAPS = 3
 
 
 class End(NamedTuple):
@@ -63,6 +66,7 @@ class Job:
     eager: bool = False  # it only stores a stream, so a plan may have it take whichever comes first
     origin: str = ""  # the line of the description that made it
     serial: int = 0  # its place in the description
+    lap: int = 0  # of a program's loop, from 1; 0 before it
 
     def __repr__(self) -> str:
         """Its fields lead to every other job, along more paths than could be printed."""
@@ -105,6 +109,8 @@ class Program:
     queues: Queues = field(default_factory=lambda: defaultdict(list))
     flows: list[Flow] = field(default_factory=list)
     repeats: bool = False  # until no job rejects
+    # If only its last jobs repeat, in laps with no reset between: the words written before those.
+    before_laps: dict[End, int] | None = None
     fills_slot: bool = False
 
     @property

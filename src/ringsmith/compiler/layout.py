@@ -4,10 +4,10 @@ Each writer has a region, and fills it in order. A later program writes over wha
 then on reads, back to the last word that one does.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
-from ringsmith.compiler.jobs import Program, Routine, Word
+from ringsmith.compiler.jobs import End, Program, Routine, Word
 from ringsmith.errors import CompileError
 
 MOST_WORDS = 2**14 - 1  # that rs_wiper can count
@@ -26,7 +26,7 @@ class Layout:
         """Return the size of a writer's region."""
         programs, size = routine.programs, 0
         counts = [*(program.written for program in programs), routine.region_words]
-        marks = [sum(n for end, n in count.items() if end.unit == writer) for count in counts]
+        marks = [_words_of(writer, count) for count in counts]
         for number, program in enumerate(programs):
             first, stop = marks[number : number + 2]
             jobs = (job for later in programs[number:] for job in later.jobs)
@@ -45,3 +45,15 @@ class Layout:
         """Return where each writer starts."""
         starts = self._starts[program.name]
         return [base + start for base, start in zip(self._bases.values(), starts, strict=True)]
+
+    def lap_heads(self, program: Program) -> list[int]:
+        """Return where each writer starts a lap, if the program has any."""
+        before = program.before_laps or program.written
+        return [
+            head + _words_of(writer, before) - _words_of(writer, program.written)
+            for writer, head in zip(self._bases, self.heads(program), strict=True)
+        ]
+
+
+def _words_of(writer: str, counts: Mapping[End, int]) -> int:
+    return sum(count for end, count in counts.items() if end.unit == writer)

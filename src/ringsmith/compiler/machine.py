@@ -36,13 +36,15 @@ class Machine:
     timeline: tuple[tuple[str, tuple[str, ...]], ...] = ()
     # The compiler orders the hashes and shares them out, and not the description.
     planned: bool = False
+    # Units that begin a lap only once the last is rejected. All others run ahead of the verdict.
+    judged: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         names = [unit.name for unit in self.every_unit()]
         if twice := {name for name in names if names.count(name) > 1}:
             raise CompileError(f"the machine has two units named {', '.join(sorted(twice))}")
         ends = (end for link in self.links for end in (link.after, link.before) if end)
-        named = {*self.memory.writers, *self.distant}
+        named = {*self.memory.writers, *self.distant, *self.judged}
         named |= {reader_port(reader).unit for reader in self.memory.readers}
         if unknown := (named | {end.partition(".")[0] for end in ends}) - set(names):
             raise CompileError(f"the machine has no unit named {', '.join(sorted(unknown))}")

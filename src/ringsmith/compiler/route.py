@@ -27,6 +27,8 @@ class Netlist:
         self._merges: dict[End, Merge] = {}
 
         programs = [program for routine in routines for program in routine.programs]
+        has_laps = any(program.before_laps is not None for program in programs)
+        self.judged = machine.judged if has_laps else ()
         self._steered = {(flow.source, flow.sink) for p in programs for flow in p.flows}
         regions = {region for routine in routines for region in routine.region_words}
         readers = {reader for p in programs for job in p.jobs for reader in job.readers}
@@ -46,9 +48,10 @@ class Netlist:
     def port(self, end: End) -> Port:
         return self.units[end.unit].ports[end.port]
 
-    def writes(self) -> Iterator[End]:
-        """Yield each port that offers words on their way into the memory."""
-        for source in (s for sink, s in self.wires.items() if sink.unit == self.memory.name):
+    def writes(self, writers: Iterable[str] = ()) -> Iterator[End]:
+        """Yield each port that offers words on their way into the memory: of these, or of all."""
+        entries = {self.memory.end(f"from_{name}") for name in writers or self.memory.regions}
+        for source in (source for sink, source in self.wires.items() if sink in entries):
             if source.unit == HOST.name and self.memory.halves > 1:
                 continue  # its words may be the next command's; a program's end leaves them alone
             yield source
@@ -85,17 +88,20 @@ class Netlist:
         )
         self.layouts = [Layout(routine, memory.regions) for routine in self._routines]
         words = max(layout.words for layout in self.layouts)
-        heads = (
-            head
+        placed = [
+            (program, layout)
             for routine, layout in zip(self._routines, self.layouts, strict=True)
             for program in routine.programs
-            for head in layout.heads(program)
-        )
+        ]
+        heads = (head for program, layout in placed for head in layout.heads(program))
+        again = (head for program, layout in placed for head in layout.lap_heads(program))
+        laps = Constant("LapBases", "Likewise where they start a lap.", 16, tuple(again))
         about = f"For each program, where these start to write: {', '.join(memory.regions)}."
         memory = replace(
             memory,
             depth=words + -words % BLOCK_ROWS if spec.whole_blocks else power_of_two(words),
             bases=Constant("Bases", about, 16, tuple(heads)),
+            lap_bases=laps if self.judged else None,
             rewinds=tuple(
                 self._machine.unit(reader_port(name).unit).rewinds_reads for name in memory.readers
             ),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from ringsmith.compiler import fabric
 from ringsmith.compiler.jobs import Job, Program, Routine, Word
@@ -30,6 +31,12 @@ class Listing:
     table: Table
     rows: list[Row] = field(default_factory=list)
     entries: list[int] = field(default_factory=list)  # the first row of each program
+    returns: dict[int, int] = field(default_factory=dict)  # of its loop, for those with laps
+    judged: bool = False  # it begins a lap only once the last is rejected
+
+    @property
+    def loops(self) -> bool:
+        return any(self.rows[row].job for row in self.returns.values())
 
     def add(self, rows: Sequence[Row], program: str) -> None:
         """Add a program, unless an earlier one ends with the same jobs."""
@@ -44,6 +51,9 @@ class Listing:
 def lower(netlist: Netlist, routines: Sequence[Routine]) -> dict[str, Listing]:
     """Return each table that has a job. Programs are numbered in the order of the routines."""
     listings = {t.name: Listing(t) for unit in netlist.units.values() for t in unit.tables}
+    for unit in (netlist.units[name] for name in netlist.judged if name in netlist.units):
+        for name in listings.keys() & {fabric.reads(unit.name), *(t.name for t in unit.tables)}:
+            listings[name].judged = True
     for routine, layout in zip(routines, netlist.layouts, strict=True):
         for program in routine.programs:
             rows = defaultdict(list)
@@ -51,8 +61,12 @@ def lower(netlist: Netlist, routines: Sequence[Routine]) -> dict[str, Listing]:
                 rows[name].append(Row(job.name, job, values))
             # A table that points into others must wait until they are placed.
             for name in sorted(listings, key=lambda name: any(map(_points, rows[name]))):
-                resolved = [_resolved(row, rows, listings) for row in rows[name]]
-                listings[name].add(resolved, program.name)
+                listing, (lead_in, loop) = listings[name], _rolled(rows[name])
+                listing.add(
+                    [_resolved(row, rows, listings) for row in lead_in + loop], program.name
+                )
+                if program.before_laps is not None:
+                    listing.returns[len(listing.entries) - 1] = listing.entries[-1] + len(lead_in)
     return {name: listing for name, listing in listings.items() if len(listing.rows) > 1}
 
 
@@ -86,6 +100,18 @@ def _rows(netlist: Netlist, program: Program, layout: Layout) -> Iterator[tuple[
             for values in _reads(sides, layout, netlist.memory):
                 yield fabric.reads(reader), job, values
     yield from netlist.switch_rows(program)
+
+
+def _rolled(rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+    """Return the rows before a program's loop, and those of one lap."""
+    lead_in, loop, again = ([r for r in rows if r.job and r.job.lap == lap] for lap in range(3))
+    for row, later in zip_longest(rows, [*lead_in, *loop, *again]):
+        if later and row is not later and row.job:
+            raise error_at(row.job, f"{row.job.name} comes before a job of an earlier lap")
+    for row, later in zip_longest(loop, again):
+        if not (row and later and row.values == later.values) and (job := (later or row).job):
+            raise error_at(job, f"{job.name} is not the same in every lap")
+    return lead_in, loop
 
 
 def _points(row: Row) -> bool:

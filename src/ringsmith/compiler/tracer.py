@@ -15,10 +15,10 @@ from types import FrameType
 from typing import TypeVar
 
 from ringsmith.compiler.fabric import HOST
-from ringsmith.compiler.jobs import HOP, End, Flow, Job, Plan, Program, Routine, Word
+from ringsmith.compiler.jobs import HOP, LAPS, End, Flow, Job, Plan, Program, Routine, Word
 from ringsmith.compiler.language import Bytes, Operation, P, Poly, padded, words_in
 from ringsmith.compiler.machine import Machine
-from ringsmith.compiler.unit import Unit
+from ringsmith.compiler.unit import Report, Unit
 from ringsmith.design import Field
 from ringsmith.errors import CompileError
 from ringsmith.protocol import WORD_BYTES
@@ -38,6 +38,7 @@ class Tracer:
         self._streams: list[Poly] = []
         self._written: list[tuple[Program, Word]] = []
         self._jobs = 0
+        self._lap = 0
         self.plan: Plan = {}
         self._begin(name)
 
@@ -59,12 +60,26 @@ class Tracer:
     @contextmanager
     def attempts(self) -> Iterator[None]:
         """Repeat the block until no step in it rejects."""
-        if any(program.repeats for program in self.routine.programs):
-            raise CompileError("there is one retry branch, so one loop a command")
         self.then("an attempt")
-        self.program.repeats = True
+        self._repeat()
         yield
         self.then("the ending")
+
+    def laps(self) -> Iterator[int]:
+        """Like `attempts`, for a ``for`` statement, but nothing waits for a lap to end. Streams may
+        pass into the loop, and from one lap to the next. Byte strings made in a lap may not."""
+        self._repeat()
+        before = self.program.before_laps = dict(self.routine.region_words)
+        for self._lap in range(1, LAPS + 1):
+            self.routine.region_words = dict(before)
+            yield self._lap
+        self._lap = 0
+        self.then("the ending")
+
+    def _repeat(self) -> None:
+        if any(program.repeats for program in self.routine.programs):
+            raise CompileError("there is one retry branch, so one loop a command")
+        self.program.repeats = True
 
     # ---- What steps are made of.
 
@@ -85,7 +100,7 @@ class Tracer:
     def add(self, job: Job) -> Job:
         self._jobs += 1
         job.origin = _line_of(walk_stack(inspect.currentframe()))
-        job.serial = self._jobs
+        job.serial, job.lap = self._jobs, self._lap
         self.program.queues[job.queue].append(job)
         return job
 
@@ -156,16 +171,30 @@ class Tracer:
             self._follow_plan()
         taken = {flow.maker for program in routine.programs for flow in program.flows}
         for poly in self._streams:
-            if poly.maker not in taken:
+            if poly.maker not in taken and poly.maker.lap != LAPS:
                 raise error_at(poly.maker, f"{poly.name} is never used")
         if not routine.request or not routine.response:
             raise CompileError("an operation must receive and send at least one field")
         for job in (job for program in routine.programs for job in program.jobs):
             if job.reads and job.unit not in self.machine.memory.readers:
                 raise error_at(job, f"{job.unit} is not among the readers of the machine's memory")
+        for program in routine.programs:
+            self._check_laps(program)
         for unit in self.machine.every_unit():
             unit.finish(routine)
         return routine
+
+    def _check_laps(self, program: Program) -> None:
+        """Each lap writes over the words of the last, and gets a verdict of its own."""
+        writers = {word.writer for _, word in self._written}
+        for job in (job for job in program.jobs if job.lap):
+            makers = {word.writer for word in job.reads + job.pairs if word.writer}
+            laps = {maker.lap for maker in makers} - {0}
+            if laps - {job.lap}:
+                raise error_at(job, f"{job.name} reads bytes that its own lap has overwritten")
+            rejects = Report.REJECT in self.machine.unit(job.unit).reports.values()
+            if (laps or rejects or job in writers) and job.unit not in self.machine.judged:
+                raise error_at(job, f"{job.name}: {job.unit} must wait for the last lap's verdict")
 
 
 def trace(

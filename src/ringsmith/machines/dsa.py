@@ -1,17 +1,19 @@
 """The machine of ML-DSA and Dilithium."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Protocol
 
 from ringsmith.compiler.fabric import Fifo, Memory, Skid
 from ringsmith.compiler.language import Ring
 from ringsmith.compiler.machine import Link, Machine
-from ringsmith.compiler.unit import WORD, Unit, power_of_two
+from ringsmith.compiler.unit import WORD, Payload, Unit, power_of_two
 from ringsmith.design import Config
 from ringsmith.machines import options
 from ringsmith.units.codec import Packer, Unpacker
 from ringsmith.units.dsa_codec import BitPack, BitUnpack
 from ringsmith.units.hash import HashUnit, MessageUnit
+from ringsmith.units.masks import WordRing
 from ringsmith.units.ntt import NttSteps
 from ringsmith.units.products import Mac, MacSteps, Operands
 from ringsmith.units.rounding import D, HintDecoder, HintEncoder, Round, RoundingSteps
@@ -19,40 +21,45 @@ from ringsmith.units.samplers import BallSampler, BoundedSampler, SamplerSteps, 
 from ringsmith.units.words import Keyring, WordUnit
 
 RING = Ring(8380417, 256)
-CODEC_LANES = 2  # four fields can exceed a word
+_FAST: options.Options = {
+    "lanes": 4,
+    "butterflies": "pipeline",
+    "mac_rate": "double",
+    "candidates": 3,
+    "sponges": 1,
+    "sponge_buffers": 2,
+    "read_ports": 2,
+    "reduction": "k2red",
+}
 PROFILES: options.Profiles = {
-    "fast": {
-        "lanes": 4,
-        "butterflies": "pipeline",
-        "mac_rate": "full",
-        "candidates": 3,
-        "sponge_buffers": 2,
-        "read_ports": 2,
-        "reduction": "table",
-    },
+    "fast": _FAST,
     "compact": {
         "lanes": 2,
         "butterflies": 2,
         "mac_rate": "full",
         "candidates": 2,
+        "sponges": 1,
         "sponge_buffers": 1,
         "read_ports": 1,
         "reduction": "table",
     },
+    "turbo": {**_FAST, "sponges": 2},
 }
-OPTIONS = options.profiled(PROFILES, (2, 3), RING.q)
-# These names are released. "pack" is the rounding, which is most of the way to a packed string.
-_TIMELINE = (
-    ("sponge", ("sponge",)),
-    ("sampler", ("sampler", "secrets", "challenge")),
-    *((name, (name,)) for name in ("unpack", "ntt", "mac")),
-    ("pack", ("round",)),
-    ("words", ("words",)),
-)
+OPTIONS = (*options.profiled(PROFILES, (2, 3), RING.q), options.SPONGES)
+_ROWS = ("sponge", "sampler", "unpack", "ntt", "mac", "pack", "words")  # these names are released
 
 
 class DsaSteps(SamplerSteps, RoundingSteps, NttSteps, MacSteps):
     """All that a description of ML-DSA can say."""
+
+    @property
+    def runs_ahead(self) -> bool:
+        """Whether the machine has the buffers and the second multiplier for work out of turn."""
+        return bool(self.machine.judged)
+
+    @property
+    def sponges(self) -> int:
+        return len(self.able(HashUnit))
 
 
 class Level(Protocol):
@@ -85,42 +92,77 @@ def machine(config: Config, levels: Sequence[Level]) -> Machine:
         return tuple(getattr(level, symbol) for level in levels)
 
     lanes, top, signs = config.number("lanes"), levels[-1], "sign" in config.operations
+    sponges, samplers = options.numbered("sponge", config), options.numbered("sampler", config)
+    buffers, candidates = config.number("sponge_buffers"), config.number("candidates")
     widest = {"keygen": D, "sign": top.gamma1.bit_length(), "verify": max(each("w1_bits"))}
     field_bits = max(widest[operation] for operation in config.operations)
+    # Any other NTT is slower than all the rest, so nothing would be gained by running ahead of it.
+    ahead = lanes == 4 and config.options["butterflies"] == "pipeline"
+    codec_lanes = 4 if ahead else 2  # four fields can exceed a word
     # Only signing on four lanes outruns the codecs.
     codec_fifo = 64 if signs and lanes == 4 else 16
-    # Signing keeps A, s1, s2 and t0. Otherwise a row must wait for the vector to be complete.
-    operands = top.k * top.ell + top.ell + 2 * top.k if signs else 7
-    ntt = options.ntt(config, RING)
+    # With two sponges, signing waits for little but the NTT.
+    ntt = replace(options.ntt(config, RING), gapless=len(sponges) > 1)
     mac = Mac("mac", RING, power_of_two(top.ell + 1), lanes, options.mac_rate(config))
+    # Two samplers make entries faster than the NTT's lanes can carry them.
+    entries = mac.operand if len(samplers) > 1 else ntt.payload
+    operands = Operands(
+        "operands",
+        entries,
+        mac.operand,
+        _operands(config, top, ahead),
+        kept=signs or ahead,
+        slots=config.slots,
+        banked=ahead,
+    )
     digests: tuple[Unit, ...] = (Skid("digests", WORD),)
     digests += (Keyring("keyring", slots=config.slots),) if config.slots else ()
+    links = [
+        # For the clock: the sponge also serves three samplers.
+        Link(digests, after="sponge.to_memory"),
+        # Gathers an addend ahead of time, so that the unpacker's pace does not slow rounding.
+        Link((Fifo("addends", ntt.payload, codec_fifo),), before="round.y"),
+    ]
+    if ahead and signs:
+        # The next attempt's w waits here while the NTT has this one's response. The last two rows
+        # need no place: the NTT is ready for them before they are made.
+        sums = Fifo("sums", ntt.payload, power_of_two((top.k - 2) * ntt.payload.beats))
+        links.append(Link((sums,), after="mac.out"))
+    feeds = ("memory", "sampler", "secrets", "challenge", *(["masks"] if ahead else []))
+    rows = {
+        "sponge": sponges,
+        "sampler": (*samplers, "secrets", "challenge"),
+        "mac": ("mac", "key_mac"),
+        "pack": ("round",),  # the rounding, which is most of the way to a packed string
+    }
     return Machine(
         units=(
             MessageUnit("message"),
-            HashUnit(
-                "sponge",
-                feeds=("memory", "sampler", "secrets", "challenge"),
-                buffers=config.number("sponge_buffers"),
+            HashUnit("sponge", feeds=feeds, buffers=buffers),
+            *(
+                HashUnit(name, feeds=(sampler,), buffers=buffers)
+                for name, sampler in zip(sponges[1:], samplers[1:], strict=True)
             ),
-            UniformSampler(
-                "sampler", RING, lanes, blocks=5, candidates=config.number("candidates"), stride=24
+            *(
+                UniformSampler(name, RING, entries.lanes, 5, candidates=candidates, stride=24)
+                for name in samplers
             ),
             BoundedSampler(
                 "secrets",
                 RING,
-                CODEC_LANES,
+                codec_lanes,
                 blocks=2,
                 candidates=2 * lanes,
                 eta=each("eta"),
                 field_bits=field_bits,
             ),
-            BallSampler("challenge", RING, lanes, blocks=1, tau=each("tau")),
-            Unpacker("unpack", BitUnpack(ring=RING, lanes=CODEC_LANES)),
+            BallSampler("challenge", RING, lanes, 1, tau=each("tau"), repeats=ahead and signs),
+            Unpacker("unpack", BitUnpack(ring=RING, lanes=codec_lanes, joins=ahead and signs)),
             ntt,
-            Operands("operands", ntt.payload, mac.operand, operands, signs, config.slots),
+            operands,
             mac,
-            HintDecoder("hint_decoder", RING.n, lanes, each("k"), each("omega")),
+            *(_for_laps(top, ntt.payload, config.slots) if ahead else ()),
+            HintDecoder("hint_decoder", RING.n, lanes, each("k"), each("omega"), skips=ahead),
             Round(
                 "round",
                 RING,
@@ -132,23 +174,43 @@ def machine(config: Config, levels: Sequence[Level]) -> Machine:
                 field_bits=field_bits,
                 fifo_depth=codec_fifo,
             ),
-            HintEncoder("hint_encoder", RING.n, lanes, each("k"), each("omega")),
+            HintEncoder("hint_encoder", RING.n, lanes, each("k"), each("omega"), skips=ahead),
             Packer(
-                "pack", BitPack(ring=RING, lanes=CODEC_LANES, width=field_bits), buffers_y=False
+                "pack", BitPack(ring=RING, lanes=codec_lanes, width=field_bits), buffers_y=False
             ),
             WordUnit("words"),
         ),
         memory=Memory(
             "memory",
             writers=("sponge", "pack", "hint_encoder"),
-            readers=("unpack", "sponge", "words"),
+            readers=("unpack", *sponges, "words"),
             copies=config.number("read_ports"),
+            banked=ahead,
         ),
-        links=(
-            # For the clock: the sponge also serves three samplers.
-            Link(digests, after="sponge.to_memory"),
-            # Gathers an addend ahead of time, so that the narrow unpacker does not slow rounding.
-            Link((Fifo("addends", ntt.payload, codec_fifo),), before="round.y"),
-        ),
-        timeline=_TIMELINE,
+        links=tuple(links),
+        timeline=tuple((name, rows.get(name, (name,))) for name in _ROWS),
+        judged=("sponge", "round", "pack", "hint_encoder") if ahead else (),
+    )
+
+
+def _operands(config: Config, top: Level, ahead: bool) -> int:
+    """Return how many polynomials must fit in front of the main multiplier."""
+    matrix = top.k * top.ell
+    if ahead:
+        return matrix + top.k * ("verify" in config.operations)  # A and t1
+    # Signing keeps A, s1, s2 and t0. Otherwise a row must wait for the vector to be complete.
+    return matrix + top.ell + 2 * top.k if "sign" in config.operations else 7
+
+
+def _for_laps(top: Level, values: Payload, slots: int) -> tuple[Unit, ...]:
+    """Return the units that only overlapped attempts use.
+
+    The products of c with the key have a multiplier of their own, so that the main one can work on
+    the next attempt's A y meanwhile. The masks of both attempts must fit, and a little of a third.
+    """
+    words = RING.n * top.gamma1.bit_length() // WORD.bits
+    return (
+        WordRing("masks", power_of_two((2 * top.ell + 1) * words), words),
+        Operands("key", values, values, 2 * top.k, True, slots, banked=True, aside=True),
+        Mac("key_mac", RING, 2, values.lanes, rate=values.lanes, aside=True),
     )

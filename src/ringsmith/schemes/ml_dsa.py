@@ -4,9 +4,11 @@ Steps that do not depend on each other are in the order that suits the hardware,
 works through its jobs in turn; a comment marks each such departure.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from itertools import islice, product
+from typing import NamedTuple
 
 from ringsmith.compiler import commands
 from ringsmith.compiler.core import Core, levels
@@ -17,6 +19,7 @@ from ringsmith.machines.dsa import DsaSteps
 from ringsmith.options import Family, Host
 from ringsmith.protocol import Form
 from ringsmith.units.hash import Hash
+from ringsmith.units.masks import Mask
 
 Q, N = dsa.RING.q, dsa.RING.n
 D = 13
@@ -78,9 +81,28 @@ def matrix_entry(hw: DsaSteps, rho: Bytes, r: int, s: int) -> Poly:
     return hw.sample_ntt(f"A[{r}][{s}]", rho, bytes([s, r]))
 
 
-def expand_mask(hw: DsaSteps, p: Parameters, seed: Bytes, s: int) -> Bytes:
-    """Algorithm 34, line 4. The core's counter is kappa."""
-    return hw.hash_counted(f"y[{s}]", Hash.SHAKE256, seed, p.z_bytes, s)
+class Matrix:
+    """A, whose entries are made when the description finds room for them, or else when needed."""
+
+    def __init__(self, p: Parameters, entries: Iterable[Poly]) -> None:
+        self._ell, self._rest = p.ell, iter(entries)
+        self.entries: list[Poly] = []
+
+    def make(self, count: int) -> None:
+        """Make so many more, if so many are left."""
+        self.entries += islice(self._rest, count)
+
+    def make_first(self, count: int) -> None:
+        self.make(max(count - len(self.entries), 0))
+
+    def row(self, r: int) -> list[Poly]:
+        self.make_first((r + 1) * self._ell)
+        return self.entries[r * self._ell : (r + 1) * self._ell]
+
+
+def expand_a(hw: DsaSteps, p: Parameters, rho: Bytes) -> Matrix:
+    entries = (matrix_entry(hw, rho, r, s) for r, s in product(range(p.k), range(p.ell)))
+    return Matrix(p, map(hw.keep, entries) if hw.keeps_operands else entries)
 
 
 @dataclass(frozen=True)
@@ -102,38 +124,35 @@ def derive(
     hw: DsaSteps,
     p: Parameters,
     rho: Bytes,
-    s1: Callable[[int], Bytes],
-    s2: Callable[[int], Bytes],
-    a_hat: list[Poly] | None = None,
+    a_hat: Matrix,
+    secret: Callable[[int], Bytes],
     below: int | None = None,
 ) -> tuple[Bytes, list[Bytes]]:
-    """Algorithm 6, lines 3 to 8. Return pk and t0; if given ``a_hat``, keep the matrix in it.
+    """Algorithm 6, lines 5 to 8. Return pk and t0. ``secret`` gives a polynomial of s1 and s2.
 
     The secrets are asked for between entries of the matrix, so that neither sampler waits. With
     ``below``, a coefficient of theirs that is not smaller in size gets the key refused.
     """
-    s1_hat, t1, t0 = [], [], []
+    secret, s1_hat, t1, t0 = cache(secret), [], [], []
+    for s in range(p.ell):
+        s1_hat.append(hw.ntt(hw.unpack(f"s1[{s}]", secret(s), p.eta, below)))
+        a_hat.make(s < p.ell - 1)
+    # A secret that was sampled after a row of t would wait for that row at the packer.
+    for r in range(p.k if hw.runs_ahead else 0):
+        secret(p.ell + r)
+        a_hat.make(1)
     for r in range(p.k):
-        row = []
-        for s in range(p.ell):
-            if r == 0:
-                s1_hat.append(hw.ntt(hw.unpack(f"s1[{s}]", s1(s), p.eta, below)))
-            if s == p.ell - 1:
-                error = s2(r)
-            row.append(matrix_entry(hw, rho, r, s))  # 3
-        if a_hat is not None:
-            row = [hw.keep(entry) for entry in row]
-            a_hat += row
-        t = hw.intt(hw.dot(row, s1_hat)) + hw.unpack(f"s2[{r}]", error, p.eta, below)  # 5
+        a_hat.make_first((r + 1) * p.ell - 1)
+        error = secret(p.ell + r)
+        a_s1 = hw.intt(hw.dot(a_hat.row(r), s1_hat))
+        t = a_s1 + hw.unpack(f"s2[{r}]", error, p.eta, below)  # 5
         high, low = hw.power2round(r, t)  # 6
         t1.append(high)
         t0.append(low)
     return rho + join(t1).declassified(), t0  # 8
 
 
-def expand_seed(
-    hw: DsaSteps, p: Parameters, xi: Bytes, a_hat: list[Poly] | None = None
-) -> tuple[Bytes, SecretKey]:
+def expand_seed(hw: DsaSteps, p: Parameters, xi: Bytes) -> tuple[Bytes, SecretKey, Matrix]:
     """Algorithm 6."""
     seeds = hash_h(hw, "seeds", xi, 128, bytes([p.k, p.ell]) if p.final else b"")  # 1
     rho, rho_prime, key = seeds.split(32, 64, 32)
@@ -145,14 +164,15 @@ def expand_seed(
         secrets[i] = hw.bit_pack(s, (2 * p.eta).bit_length())
         return secrets[i]
 
-    pk, t0 = derive(hw, p, rho, sample, lambda r: sample(p.ell + r), a_hat)
+    a_hat = expand_a(hw, p, rho)  # 3
+    pk, t0 = derive(hw, p, rho, a_hat, sample)
     tr = hash_h(hw, "tr", pk, p.tr_bytes)  # 9
-    return pk, SecretKey(rho, key, tr, [secrets[i] for i in sorted(secrets)] + t0)
+    return pk, SecretKey(rho, key, tr, [secrets[i] for i in sorted(secrets)] + t0), a_hat
 
 
 def keygen(hw: DsaSteps, p: Parameters) -> None:
     """Algorithm 1."""
-    pk, sk = expand_seed(hw, p, hw.receive("randomness", 32))
+    pk, sk, _ = expand_seed(hw, p, hw.receive("randomness", 32))
     hw.send("public_key", pk)
     hw.send("secret_key", sk.rho + sk.key + sk.tr + join(sk.vectors))
 
@@ -164,50 +184,90 @@ def receive_secret_key(hw: DsaSteps, p: Parameters) -> SecretKey:
     return SecretKey(rho.declassified(), key, tr.declassified(), vectors)
 
 
-def transform(hw: DsaSteps, p: Parameters, sk: SecretKey, i: int) -> Poly:
-    """Algorithm 7, lines 2 to 4. A key whose s1 or s2 is out of range is refused."""
-    name = secret_names(p)[i]
-    if i < p.ell + p.k:
-        return hw.ntt(hw.unpack(name, sk.vectors[i], p.eta, below=p.eta + 1))
-    return hw.ntt(hw.unpack(name, sk.vectors[i], 2 ** (D - 1)))
+def transformed_key(hw: DsaSteps, p: Parameters, sk: SecretKey) -> Iterator[Poly]:
+    """Algorithm 7, lines 2 to 4. A key whose s1 or s2 is out of range is refused.
+
+    Where the machine runs ahead, s1 is joined to s2, so that one product with c serves both.
+    """
+    s1, s2, t0 = sk.vectors[: p.ell], sk.vectors[p.ell : -p.k], sk.vectors[-p.k :]
+    names = iter(key_names(hw, p))
+    joined = p.ell if hw.runs_ahead else 0
+    for low, high in zip(s2[:joined], s1, strict=False):
+        yield hw.ntt(hw.unpack_joint(next(names), low, high, p.eta))
+    for data in s1[joined:] + s2[joined:]:
+        yield hw.ntt(hw.unpack(next(names), data, p.eta, below=p.eta + 1))
+    for data in t0:
+        yield hw.ntt(hw.unpack(next(names), data, 2 ** (D - 1)))
+
+
+def kept_key(hw: DsaSteps, p: Parameters, sk: SecretKey) -> Iterator[Poly]:
+    return (hw.keep(poly, aside=hw.runs_ahead) for poly in transformed_key(hw, p, sk))
+
+
+def key_names(hw: DsaSteps, p: Parameters) -> list[str]:
+    """Return the names of `transformed_key`'s polynomials."""
+    if not hw.runs_ahead:
+        return secret_names(p)
+    return [f"(s2 + 512 s1)[{i}]" for i in range(p.ell)] + secret_names(p)[2 * p.ell :]
 
 
 def sign(hw: DsaSteps, p: Parameters) -> None:
-    """Algorithm 7. Each of the matrix's last entries shares its time with one transform."""
+    """Algorithm 7."""
     sk = receive_secret_key(hw, p)  # 1
     rnd = hw.receive("randomness", 32) if p.final else Bytes()
-    a_hat, secrets = [], []
-    for n in range(p.k * p.ell):
-        a_hat.append(hw.keep(matrix_entry(hw, sk.rho, *divmod(n, p.ell))))  # 5
-        if (i := n + len(sk.vectors) - p.k * p.ell) >= 0:
-            secrets.append(hw.keep(transform(hw, p, sk, i)))  # 2-4
+    a_hat, secrets = expand_a(hw, p, sk.rho), kept_key(hw, p, sk)  # 5, 2-4
+    if not hw.runs_ahead:
+        # Both go to one memory. Each of the matrix's last entries shares its time with a transform.
+        kept = []
+        for left in reversed(range(len(sk.vectors))):
+            a_hat.make_first(p.k * p.ell - left)
+            kept.append(next(secrets))
+        secrets = iter(kept)
     sign_internal(hw, p, a_hat, secrets, sk.key, sk.tr, rnd)
 
 
 def sign_internal(
     hw: DsaSteps,
     p: Parameters,
-    a_hat: list[Poly],
-    secrets: list[Poly],
+    a_hat: Matrix,
+    secrets: Iterator[Poly],
     key: Bytes,
     tr: Bytes,
     rnd: Bytes,
 ) -> None:
     """Algorithm 7, from line 6."""
-    k, ell = p.k, p.ell
-    s1_hat, s2_hat, t0_hat = secrets[:ell], secrets[ell:-k], secrets[-k:]
+    a_hat.make((p.k - hw.sponges) * hw.sponges)  # until about when the message has come in
+    # A digest takes a while to come back from the store. A lone sponge must not stand idle for it.
+    filler = int(hw.sponges == 1)
     mu = hw.hash_message("mu", Hash.SHAKE256, tr, 64)  # 6
+    a_hat.make(filler)
     mask_seed = hash_h(hw, "rho''", key + rnd + mu, 64)  # 7
+    a_hat.make(filler)
+    loop = overlapped_attempts if hw.runs_ahead else attempts_in_turn
+    accepted = loop(hw, p, a_hat, secrets, mu, mask_seed)  # 8-32
+    signature = accepted + hw.pack_hints(p.omega + p.k)  # 33
+    hw.send("signature", signature.declassified(), p.signature_bytes)
 
+
+def commit(hw: DsaSteps, p: Parameters, a_hat: Matrix, y_hat: list[Poly], mu: Bytes) -> Bytes:
+    """Algorithm 7, lines 12 to 15. Return c~, which counts as public even if the attempt is
+    rejected; docs/security.md says why."""
+    w1 = [hw.high_bits(r, hw.intt(hw.dot(a_hat.row(r), y_hat)), p.w1_bits) for r in range(p.k)]
+    return hash_h(hw, "c~", mu + join(w1), p.challenge_bytes).declassified()
+
+
+def attempts_in_turn(
+    hw: DsaSteps, p: Parameters, a_hat: Matrix, secrets: Iterator[Poly], mu: Bytes, seed: Bytes
+) -> Bytes:
+    """Algorithm 7, lines 8 to 32. Return c~ and z."""
+    k, ell = p.k, p.ell
+    s1_hat, s2_hat, t0_hat = (list(islice(secrets, count)) for count in (ell, k, k))
     with hw.attempts():  # 8-10, 31
-        y = [expand_mask(hw, p, mask_seed, s) for s in range(ell)]  # 11
-        y_hat = [hw.ntt(hw.unpack(f"y[{s}]", y[s], p.gamma1)) for s in range(ell)]
-        w1 = [
-            hw.high_bits(r, hw.intt(hw.dot(a_hat[r * ell : (r + 1) * ell], y_hat)), p.w1_bits)
-            for r in range(k)  # 12, 13
+        y = [  # 11; the core's counter is kappa
+            hw.hash_counted(f"y[{s}]", Hash.SHAKE256, seed, p.z_bytes, s) for s in range(ell)
         ]
-        # Even a rejected attempt's challenge counts as public; docs/security.md says why.
-        c_tilde = hash_h(hw, "c~", mu + join(w1), p.challenge_bytes).declassified()  # 15
+        y_hat = [hw.ntt(hw.unpack(f"y[{s}]", y[s], p.gamma1)) for s in range(ell)]
+        c_tilde = commit(hw, p, a_hat, y_hat, mu)  # 12-15
         c_hat = [hw.ntt(hw.sample_in_ball(c_tilde))]  # 16, 17
         z = []
         # Encoding z takes twice as long as a transform, so the hints go in between.
@@ -216,77 +276,141 @@ def sign_internal(
                 cs1 = hw.intt(hw.dot([s1_hat[i]], c_hat))  # 18
                 total = hw.unpack(f"y[{i}]", y[i], p.gamma1) + cs1  # 20
                 z.append(hw.response(i, total, p.gamma1.bit_length()))  # 23
-            cs2 = hw.intt(hw.dot([s2_hat[i]], c_hat))  # 19
-            ct0 = hw.intt(hw.dot([t0_hat[i]], c_hat))  # 25
-            hw.make_hint(i, cs2, ct0)  # 21-28
-    signature = c_tilde + join(z) + hw.pack_hints(p.omega + k)  # 33
-    hw.send("signature", signature.declassified(), p.signature_bytes)
+            hw.low_bits(i, hw.intt(hw.dot([s2_hat[i]], c_hat)))  # 19, 21, 23
+            hw.make_hint(i, hw.intt(hw.dot([t0_hat[i]], c_hat)))  # 25-28
+    return c_tilde + join(z)
+
+
+def overlapped_attempts(
+    hw: DsaSteps, p: Parameters, a_hat: Matrix, secrets: Iterator[Poly], mu: Bytes, seed: Bytes
+) -> Bytes:
+    """The same lines, with three attempts under way. While one is answered, the next one's mask is
+    transformed and multiplied by A, and that of the one after is hashed."""
+    k, ell = p.k, p.ell
+
+    def expand_mask(later: int) -> Iterator[Mask]:
+        """Algorithm 34, for the attempt so much later than the one whose kappa the core counts."""
+        for s in range(ell):
+            name, nonce = f"y{'+' * later}[{s}]", later * ell + s
+            yield hw.hash_mask(name, Hash.SHAKE256, seed, p.z_bytes, nonce)
+
+    s_hat, t0_hat = list(islice(secrets, k)), list(islice(secrets, k - 2))
+    y = list(expand_mask(0))  # 11
+    y_hat = [hw.ntt(hw.unpack_mask(mask, p.gamma1)) for mask in y]
+    t0_hat += secrets  # while the first row of A y is summed
+    # The last of these fill the time from the end of the matrix to the end of w1.
+    second = expand_mask(1)
+    y_next = list(islice(second, ell - 2 // hw.sponges))
+    a_hat.make_first(k * ell)
+    y_next += second
+    for _ in hw.laps():  # 8-10, 31
+        c_tilde = commit(hw, p, a_hat, y_hat, mu)  # 12-15
+        # While c is sampled. The NTT then changes direction only twice an attempt.
+        y_hat = [hw.ntt(hw.unpack_mask(mask, p.gamma1)) for mask in y_next]
+        c_hat = [hw.ntt(hw.sample_in_ball(c_tilde))]  # 16, 17
+        z = []
+        for i in range(k):
+            cs = hw.intt(hw.dot([s_hat[i]], c_hat))  # 18, 19
+            if i < ell:
+                addend = hw.unpack_mask(y[i], p.gamma1)
+                z.append(hw.joint_response(i, addend, cs, p.gamma1.bit_length()))  # 20, 21, 23
+            else:
+                hw.low_bits(i, cs)  # 21, 23
+            hw.make_hint(i, hw.intt(hw.dot([t0_hat[i]], c_hat)))  # 25-28
+        y, y_next = y_next, list(expand_mask(2))
+    return c_tilde + join(z)
 
 
 def verify(hw: DsaSteps, p: Parameters) -> None:
     """Algorithm 8."""
     pk = hw.receive("public_key", 32 + p.k * T1_BYTES)
     rho, *t1 = pk.split(32, *[T1_BYTES] * p.k)  # 1
+    t1_hat = (hw.ntt(hw.unpack_t1(f"t1[{r}]", t1[r])) for r in range(p.k))
+    if not hw.runs_ahead:
+        tr = hash_h(hw, "tr", pk, p.tr_bytes)  # 6
+        signature = receive_signature(hw, p)
+        rows = (
+            [*(matrix_entry(hw, rho, r, s) for s in range(p.ell)), next(t1_hat)]  # 5
+            for r in range(p.k)
+        )
+        verify_internal(hw, p, signature, rows, tr)
+        return
 
-    def row(r: int) -> list[Poly]:
-        entries = [matrix_entry(hw, rho, r, s) for s in range(p.ell)]  # 5
-        return [*entries, hw.ntt(hw.unpack_t1(f"t1[{r}]", t1[r]))]
+    # The sponges set the pace, so all else is put where its input has come by then. The forward
+    # transforms are all made early, and tr fills the time that the last row takes to reach w1.
+    a_hat, kept, turn = expand_a(hw, p, rho), [], hw.sponges  # 5
+    a_hat.make(turn)
+    for r in range(p.k):
+        if r == 2:
+            signature = receive_signature(hw, p)
+            a_hat.make((p.ell - 2) * turn)
+        a_hat.make(turn)
+        kept.append(hw.keep(next(t1_hat)))
+    a_hat.make_first(p.k * p.ell - 2 * (turn - 1))
+    tr = hash_h(hw, "tr", pk, p.tr_bytes)  # 6
+    verify_internal(hw, p, signature, ([*a_hat.row(r), kept[r]] for r in range(p.k)), tr)
 
-    verify_internal(hw, p, row, hash_h(hw, "tr", pk, p.tr_bytes))  # 6
+
+class Signature(NamedTuple):
+    c_tilde: Bytes
+    vector: list[Poly]  # the transforms of z, and then that of c
+
+
+def receive_signature(hw: DsaSteps, p: Parameters) -> Signature:
+    """Algorithm 8, lines 2 to 4 and 8, and the bound on z of line 13."""
+    sizes = [p.challenge_bytes, *[p.z_bytes] * p.ell, padded(p.omega + p.k)]
+    c_tilde, *z, h = hw.receive("signature", p.signature_bytes).split(*sizes)
+    hw.unpack_hints(h)
+    c = hw.sample_in_ball(c_tilde)
+    # A slow NTT takes c first, since the sponge is held up until then.
+    early = [] if hw.runs_ahead else [hw.ntt(c)]
+    z_hat = [
+        hw.ntt(hw.unpack(f"z[{s}]", z[s], p.gamma1, below=p.gamma1 - p.beta)) for s in range(p.ell)
+    ]
+    return Signature(c_tilde, z_hat + (early or [hw.ntt(c)]))
 
 
 def verify_internal(
-    hw: DsaSteps, p: Parameters, row: Callable[[int], list[Poly]], tr: Bytes
+    hw: DsaSteps, p: Parameters, signature: Signature, rows: Iterable[list[Poly]], tr: Bytes
 ) -> None:
-    """The rest of Algorithm 8; ``row`` gives a row of the matrix, and its -t1 * 2^d.
+    """The rest of Algorithm 8. Each of ``rows`` is one of the matrix, and its -t1 * 2^d.
 
     A valid signature is answered with the recomputed c~, never with a bare flag.
     """
-    k, ell = p.k, p.ell
-    signature = hw.receive("signature", p.signature_bytes)
-    c_tilde, *z, h = signature.split(p.challenge_bytes, *[p.z_bytes] * ell, padded(p.omega + k))
-    hw.unpack_hints(h)  # 2-4
-    c = hw.sample_in_ball(c_tilde)  # 8
-    # c leads, since it holds the sponge up until the NTT has taken it.
-    c_hat = hw.ntt(c)
-    z_hat = [
-        hw.ntt(hw.unpack(f"z[{s}]", z[s], p.gamma1, below=p.gamma1 - p.beta))  # 13
-        for s in range(ell)
-    ]
-    w = (hw.intt(hw.dot(row(r), [*z_hat, c_hat])) for r in range(k))  # 9
+    w = (hw.intt(hw.dot(row, signature.vector)) for row in rows)  # 9
     w1 = [hw.use_hint(r, entry, p.w1_bits) for r, entry in enumerate(w)]  # 10
     mu = hw.hash_message("mu", Hash.SHAKE256, tr, 64)  # 7, last because the message is
     again = hash_h(hw, "c~'", mu + join(w1), p.challenge_bytes)  # 12
-    hw.require_equal("c~ == c~'", c_tilde, again)  # 13
+    hw.require_equal("c~ == c~'", signature.c_tilde, again)  # 13
     hw.send("commitment_hash", again)
 
 
 # ---- The key as a seed, or resident in a slot of the core. A slot holds the matrix by rows, then
-# the transforms of -t1 * 2^d, s1, s2 and t0; and the bytes tr and K.
+# the transforms of -t1 * 2^d and of the secret key; and the bytes tr and K. Where the secret key is
+# kept aside, a copy of t1[0] leads it, since a slot's first polynomial must be public.
 
 
 def sign_seed(hw: DsaSteps, p: Parameters) -> None:
     """Algorithms 6 and 7. The matrix is expanded once, for both."""
     xi, rnd = hw.receive("seed", 32), hw.receive("randomness", 32)
-    a_hat: list[Poly] = []
-    _, sk = expand_seed(hw, p, xi, a_hat)
+    _, sk, a_hat = expand_seed(hw, p, xi)
     hw.then("the prelude")
-    secrets = [hw.keep(transform(hw, p, sk, i)) for i in range(len(sk.vectors))]
-    sign_internal(hw, p, a_hat, secrets, sk.key, sk.tr, rnd)
+    sign_internal(hw, p, a_hat, kept_key(hw, p, sk), sk.key, sk.tr, rnd)
 
 
 def _store(hw: DsaSteps, p: Parameters, pk: Bytes, tr: Bytes, sk: SecretKey | None) -> None:
     rho, *t1 = pk.split(32, *[T1_BYTES] * p.k)
     polys = [matrix_entry(hw, rho, r, s) for r in range(p.k) for s in range(p.ell)]
     polys += [hw.ntt(hw.unpack_t1(f"t1[{r}]", t1[r])) for r in range(p.k)]
+    aside = [hw.ntt(hw.unpack_t1("t1[0]", t1[0]))] if sk and hw.runs_ahead else []
     if sk:
-        polys += [transform(hw, p, sk, i) for i in range(len(sk.vectors))]
-    hw.store(polys, tr + (sk.key if sk else Bytes()))
+        (aside or polys).extend(transformed_key(hw, p, sk))
+    hw.store(polys, tr + (sk.key if sk else Bytes()), aside)
     hw.then("the answer")
 
 
 def keygen_store(hw: DsaSteps, p: Parameters) -> None:
-    pk, sk = expand_seed(hw, p, hw.receive("randomness", 32))
+    pk, sk, _ = expand_seed(hw, p, hw.receive("randomness", 32))
     hw.then("into the slot")
     _store(hw, p, pk, sk.tr, sk)
     hw.send("public_key", pk)
@@ -295,8 +419,8 @@ def keygen_store(hw: DsaSteps, p: Parameters) -> None:
 def load_secret_key(hw: DsaSteps, p: Parameters) -> None:
     """The public key is derived, so the slot verifies too; t0 and tr must agree with it."""
     sk = receive_secret_key(hw, p)
-    s1, s2, t0 = sk.vectors[: p.ell], sk.vectors[p.ell : -p.k], sk.vectors[-p.k :]
-    pk, low = derive(hw, p, sk.rho, s1.__getitem__, s2.__getitem__)
+    t0 = sk.vectors[-p.k :]
+    pk, low = derive(hw, p, sk.rho, expand_a(hw, p, sk.rho), sk.vectors.__getitem__)
     tr = hash_h(hw, "tr", pk, p.tr_bytes)
     hw.require_equal("t0 and tr", join(t0) + sk.tr, join(low) + tr)
     hw.then("into the slot")
@@ -311,26 +435,25 @@ def load_public_key(hw: DsaSteps, p: Parameters) -> None:
     hw.send("key_hash", tr)
 
 
-def _resident_entry(hw: DsaSteps, p: Parameters, r: int, s: int) -> Poly:
-    return hw.recall(f"A[{r}][{s}]", r * p.ell + s, secret=False)
+def _resident_matrix(hw: DsaSteps, p: Parameters) -> Matrix:
+    places = enumerate(product(range(p.k), range(p.ell)))
+    return Matrix(p, (hw.recall(f"A[{r}][{s}]", n, secret=False) for n, (r, s) in places))
 
 
 def sign_slot(hw: DsaSteps, p: Parameters) -> None:
     tr, key = hw.recall_bytes(p.tr_bytes + 32).split(p.tr_bytes, 32)
-    a_hat = [_resident_entry(hw, p, r, s) for r in range(p.k) for s in range(p.ell)]
-    names = enumerate(secret_names(p), start=p.k * (p.ell + 1))
-    secrets = [hw.recall(name, index, secret=True) for index, name in names]
-    sign_internal(hw, p, a_hat, secrets, key, tr, hw.receive("randomness", 32))
+    names = enumerate(key_names(hw, p), start=1 if hw.runs_ahead else p.k * (p.ell + 1))
+    secrets = (hw.recall(name, index, secret=True, aside=hw.runs_ahead) for index, name in names)
+    sign_internal(hw, p, _resident_matrix(hw, p), secrets, key, tr, hw.receive("randomness", 32))
 
 
 def verify_slot(hw: DsaSteps, p: Parameters) -> None:
     tr, _ = hw.recall_bytes(p.tr_bytes + 32).split(p.tr_bytes, 32)
-
-    def row(r: int) -> list[Poly]:
-        entries = [_resident_entry(hw, p, r, s) for s in range(p.ell)]
-        return [*entries, hw.recall(f"t1[{r}]", p.k * p.ell + r, secret=False)]
-
-    verify_internal(hw, p, row, tr.declassified())
+    a_hat = _resident_matrix(hw, p)
+    rows = (
+        [*a_hat.row(r), hw.recall(f"t1[{r}]", p.k * p.ell + r, secret=False)] for r in range(p.k)
+    )
+    verify_internal(hw, p, receive_signature(hw, p), rows, tr.declassified())
 
 
 # ---- The cores.

@@ -22,8 +22,8 @@ def public_half(hw: DsaSteps, p: Parameters) -> None:
     """FIPS 204, Algorithm 6, lines 3 and 5 to 9. An s1 or s2 that is out of range is refused."""
     rho = hw.receive("rho", 32).declassified()
     vectors = hw.receive("s1_s2", (p.ell + p.k) * p.s_bytes).parts(p.ell + p.k)
-    s1, s2 = vectors[: p.ell], vectors[p.ell :]
-    pk, t0 = ml_dsa.derive(hw, p, rho, s1.__getitem__, s2.__getitem__, below=p.eta + 1)
+    a_hat = ml_dsa.expand_a(hw, p, rho)
+    pk, t0 = ml_dsa.derive(hw, p, rho, a_hat, vectors.__getitem__, below=p.eta + 1)
     tr = ml_dsa.hash_h(hw, "tr", pk, p.tr_bytes)
     hw.then("the answer")
     hw.send("public_key", pk)

@@ -49,6 +49,7 @@ class Ntt(Unit):
     engines: int = 1  # in-place ones that work side by side
     root: int = 0  # of unity, if not the smallest
     sweeps: bool = False  # its deep RAMs finish their wipe beside the next command
+    gapless: bool = False  # the pipeline's polynomials follow with no idle cycle, as on eight lanes
 
     job_types = (NTT_JOB,)
 
@@ -80,6 +81,7 @@ class Ntt(Unit):
             "Butterflies": self.butterflies,
             "Reduction": f"rs_arith_pkg::{reductions.find_reduction(self.reduction, q).enumerator}",
             **({"Sweeps": "1'b1"} if self.sweeps and not self.butterflies else {}),
+            **({"Gapless": "1'b1"} if self.gapless and not self.butterflies else {}),
             "Twiddles": Constant("Twiddles", about, self.ring.bits, tuple(words)),
         }
 

@@ -39,7 +39,8 @@ MAC_JOB = Struct(
     "mac_job_t",
     "Multiply the next streamed polynomial by an entry of the vector, and accumulate.",
     VALID,
-    Field("vector", 3, "the entry's number, in order of arrival"),
+    Field("vector", 3, "the entry's number, in order of arrival, less those retired"),
+    Field("retires", 3, "so many entries are then needed no more; for the last job of a lap"),
     # If every sum has one term, synthesis can then drop the memory of partial sums.
     Field("first", 1, "start from zero", steady=True),
     Field("last", 1, "send the sum on"),
@@ -80,8 +81,14 @@ class Multiplier(Unit):
     def finish(self, routine: Routine) -> None:
         for program in routine.programs:
             entries = program.stored(self.end("vector"))
-            for job in self._products(program):
-                job.rows[self.name] = {**job.rows[self.name], "vector": entries.index(job.vector)}
+            products = self._products(program)
+            step = sum(entry.lap == 1 for entry in entries)
+            lasts = {job.lap: job for job in products if job.lap}.values()
+            for job in products:
+                number = entries.index(job.vector) - step * max(job.lap - 1, 0)
+                job.rows[self.name] = {**job.rows[self.name], "vector": number}
+                if job in lasts:
+                    job.rows[self.name] = {**job.rows[self.name], "retires": step}
 
     def hazards(self, program: Program) -> Iterator[Hazard]:
         """The vector's memory is a ring that never stalls its writer."""
@@ -105,10 +112,15 @@ class Mac(Multiplier):
     rate: int = 4  # products a cycle: half, once or twice `lanes`
     sums: int = 1  # that can be open at once; 2 needs operands that are kept
     sweeps: bool = False  # the vector's memory finishes its wipe beside the next command
+    aside: bool = False  # it works beside the main one, on the `Operands` that are `aside`
+    laps: bool = False  # some of its jobs are in a loop
 
     @property
     def module(self) -> str:
         return "rs_mac"
+
+    def sized(self, routines: Sequence[Routine]) -> Self:
+        return replace(self, laps=any(job.lap for own in routines for job in own.jobs(self.name)))
 
     @property
     def operand(self) -> Payload:
@@ -122,6 +134,7 @@ class Mac(Multiplier):
         sizes["Vectors"] = self.vectors
         sizes |= {"Sums": self.sums} if self.sums > 1 else {}
         sizes |= {"Sweeps": "1'b1"} if self.sweeps else {}
+        sizes |= {"Laps": "1'b1"} if self.laps else {}
         if 2**layers == n:
             return {**sizes, "Paired": "1'b0"}
         root = twiddles.smallest_root(q, n)
@@ -170,6 +183,7 @@ class Operands(Unit):
     slot_polys: int = 0
     banked: bool = False  # if kept: all its block RAMs are wiped at once
     sweeps: bool = False  # or it finishes its wipe beside the next command
+    aside: bool = False  # it takes only what is kept aside, for a second `Mac`
 
     outlasts_programs = True
     job_types = (RECALL_JOB,)
@@ -335,10 +349,12 @@ class MacSteps(WordSteps):
     def dot(self, streamed: Sequence[Poly], vector: Sequence[Poly], *, late: bool = False) -> Poly:
         """The sum of products in the NTT domain. ``vector`` may be used again; ``streamed`` not.
         ``late`` says that the products wait for the vector, rather than for what is streamed."""
-        unit = self.bind(Mac, lambda unit: all(poly.ring == unit.ring for poly in vector))
+        sources = (self.machine.unit(poly.port.unit) for poly in streamed)
+        aside = any(isinstance(source, Operands) and source.aside for source in sources)
+        unit = self.bind(Mac, lambda u: u.aside == aside and all(p.ring == u.ring for p in vector))
         for poly in (*streamed, *vector):
             poly.require(unit.ring, Domain.NTT, "a product")
-        operands = [self._queued(poly) for poly in streamed]
+        operands = [self._queued(poly, aside) for poly in streamed]
         for operand in operands:
             self.connect(operand.port, unit.end("in"))
         makers = [operand.maker for operand in operands]
@@ -350,36 +366,43 @@ class MacSteps(WordSteps):
 
     @property
     def keeps_operands(self) -> bool:
-        return self.bind(Operands).kept
+        return self._operands(aside=False).kept
 
-    def keep(self, poly: Poly) -> Poly:
-        """Hold a transform, so that every later program can stream it into `dot`."""
+    def keep(self, poly: Poly, *, aside: bool = False) -> Poly:
+        """Hold a transform, so that every later program can stream it into `dot`. Products with
+        one that is kept ``aside`` go to a multiplier of their own."""
         if not self.keeps_operands:
             raise CompileError("this machine keeps no operands")
-        return self._queued(poly)
+        return self._queued(poly, aside)
 
-    def store(self, polys: Sequence[Poly], data: Bytes) -> None:
-        """Put a key into the command's slot. The first polynomial and word must be public."""
-        if self.program.queue(self.bind(Operands).name):
+    def store(self, polys: Sequence[Poly], data: Bytes, aside: Sequence[Poly] = ()) -> None:
+        """Put a key into the command's slot. The first of each of the three must be public."""
+        if any(self.program.queue(unit.name) for unit in self.able(Operands)):
             raise CompileError("a program that fills a slot can have no other operands")
-        if polys[0].secret:
-            raise CompileError(f"a slot's reader rests on {polys[0].name}, which must be public")
+        for first in (polys[0], *aside[:1]):
+            if first.secret:
+                raise CompileError(f"a slot's reader rests on {first.name}, which must be public")
         self.program.fills_slot = True
         for poly in polys:
-            self._queued(poly)
+            self._queued(poly, aside=False)
+        for poly in aside:
+            self._queued(poly, aside=True)
         self.store_bytes(data)
 
-    def recall(self, name: str, index: int, *, secret: bool) -> Poly:
+    def recall(self, name: str, index: int, *, secret: bool, aside: bool = False) -> Poly:
         """Polynomial number ``index`` of the command's slot, to stream into `dot`."""
-        unit = self.bind(Operands)
+        unit = self._operands(aside)
         job = Resident(unit.name, name, 0, index=index)
         return Poly(job, unit.end("out"), self.bind(Mac).ring, Domain.NTT, secret)
 
-    def _queued(self, poly: Poly) -> Poly:
+    def _operands(self, aside: bool) -> Operands:
+        return self.bind(Operands, lambda unit: unit.aside == aside)
+
+    def _queued(self, poly: Poly, aside: bool) -> Poly:
         if isinstance(self.machine.unit(poly.port.unit), Operands):
             return poly
         poly.require(poly.ring, Domain.NTT, "an operand")
-        unit = self.bind(Operands, lambda unit: unit.taken.bits == poly.ring.bits)
+        unit = self.bind(Operands, lambda u: u.aside == aside and u.taken.bits == poly.ring.bits)
         job = self.add(Job(unit.name, poly.name, unit.taken.beats))
         job.eager = unit.kept and self.machine.planned and not self.program.fills_slot
         self.feed(poly, unit.end("in"), job)

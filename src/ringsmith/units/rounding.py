@@ -36,6 +36,7 @@ _KIND = Choice(
         "RoundResponse": "give y + x; reject if it is not short",
         "RoundLow": "keep w - x; reject if its LowBits are not short",
         "RoundHint": "hint where w + x has other HighBits than w; reject if x is not short",
+        "RoundJoint": "RoundLow of x's low digit in base 512, and RoundResponse of its high one",
     },
 )
 ROUND_JOB = Struct(
@@ -103,7 +104,7 @@ class Round(Unit):
 
     @property
     def ties(self) -> Mapping[str, str]:
-        return {"level_i": "control_i.level"}
+        return {"level_i": "control_i.level", "retry_i": "control_i.retry"}
 
     def wipe(self, routine: Routine) -> Wipe:
         """The memory of w writes its own zeros, with two registers on either side."""
@@ -117,11 +118,12 @@ class HintCodec(Unit):
     lanes: int
     k: tuple[int, ...]
     omega: tuple[int, ...]
+    skips: bool = False  # it is quicker from one beat to the next
 
     @property
     def parameters(self) -> Mapping[str, Parameter]:
         levels = {"K": per_level(self.k), "Omega": per_level(self.omega)}
-        return {"N": self.n, "Lanes": self.lanes, **levels}
+        return {"N": self.n, "Lanes": self.lanes, "Skips": f"1'b{self.skips:d}", **levels}
 
     @property
     def ties(self) -> Mapping[str, str]:
@@ -135,6 +137,10 @@ class HintEncoder(HintCodec):
     @property
     def module(self) -> str:
         return "rs_hint_encoder"
+
+    @property
+    def ties(self) -> Mapping[str, str]:
+        return {**super().ties, "retry_i": "control_i.retry"}
 
     @property
     def ports(self) -> Mapping[str, Port]:
@@ -197,9 +203,16 @@ class RoundingSteps(DsaCodecSteps, WordSteps):
         """z; reject unless its norm is under gamma1 - beta."""
         return self.bit_pack(self._round(f"z[{index}]", "RoundResponse", z), bits)
 
-    def make_hint(self, row: int, cs2: Poly, ct0: Poly) -> None:
-        """Algorithm 7, lines 21 to 28, for a row of w: the hints, and the bounds on r0, ct0, h."""
+    def low_bits(self, row: int, cs2: Poly) -> None:
+        """Take cs2 from a row of w; reject unless r0 is under gamma2 - beta."""
         self._round(f"r0[{row}]", "RoundLow", cs2, row)
+
+    def joint_response(self, row: int, y: Poly, cs: Poly, bits: int) -> Bytes:
+        """`response` and `low_bits` at once, from ``cs`` = c (s2 + 512 s1)."""
+        return self.bit_pack(self._round(f"z[{row}], r0[{row}]", "RoundJoint", y + cs, row), bits)
+
+    def make_hint(self, row: int, ct0: Poly) -> None:
+        """Algorithm 7, lines 26 to 28, after `low_bits`: the hints, and the bounds on ct0 and h."""
         self._round(f"h[{row}]", "RoundHint", ct0, row)
         self.connect(self.bind(Round).end("made"), self.bind(HintEncoder).end("made"))
 

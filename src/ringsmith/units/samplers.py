@@ -116,6 +116,7 @@ class BoundedSampler(RejectionSampler):
 @dataclass(frozen=True)
 class BallSampler(RejectionSampler):
     tau: tuple[int, ...]  # of each level
+    repeats: bool = False  # it makes a challenge in each lap of a loop
 
     @property
     def module(self) -> str:
@@ -123,7 +124,8 @@ class BallSampler(RejectionSampler):
 
     @property
     def parameters(self) -> Mapping[str, Parameter]:
-        return {"Q": self.ring.q, "N": self.ring.n, "Lanes": self.lanes, "Tau": per_level(self.tau)}
+        sizes = {"Q": self.ring.q, "N": self.ring.n, "Lanes": self.lanes}
+        return {**sizes, "Tau": per_level(self.tau), "Repeats": f"1'b{self.repeats:d}"}
 
     @property
     def releases(self) -> Sequence[Release]:
@@ -204,10 +206,10 @@ class SamplerSteps(HashSteps):
         return self._rejecting(unit, name, Hash.SHAKE256, seed, suffix, Domain.COEFFICIENTS)
 
     def sample_in_ball(self, seed: Bytes) -> Poly:
-        """FIPS 204, Algorithm 29. Once a program. Its time and addresses depend on the seed."""
+        """FIPS 204, Algorithm 29. Its time and addresses depend on the seed."""
         seed.require_public("the seed of the challenge")
         unit = self.bind(BallSampler)
-        if any(flow.source.unit == unit.name for flow in self.program.flows):
+        if not unit.repeats and any(flow.source.unit == unit.name for flow in self.program.flows):
             raise CompileError("there is one challenge a program")
         return self._rejecting(unit, "c", Hash.SHAKE256, seed, b"", Domain.COEFFICIENTS)
 

@@ -149,17 +149,19 @@ class Datapath:
     # ---- Text.
 
     def _reports(self, timeline: Timeline) -> dict[str, str]:
-        drained = [
-            "sequencer_idle",
-            *self._reporting(Report.IDLE),
-            *(f"!{self._signal(source, 'valid')}" for source in self._netlist.writes()),
-        ]
+        def drained(tables: str, among: Collection[str] | None = None) -> str:
+            writes = (f"!{self._signal(end, 'valid')}" for end in self._netlist.writes(among or ()))
+            return " && ".join([tables, *self._reporting(Report.IDLE, among), *writes])
+
+        idle = drained("sequencer_idle")
+        if judged := self._netlist.judged:
+            idle = f"control_i.phase.repeats ? {drained('sequencer_lapped', judged)} : {idle}"
 
         def either(report: Report, among: Collection[str] | None = None) -> str:
             return " || ".join(self._reporting(report, among)) or "1'b0"
 
         return {
-            "report_o.idle": " && ".join(drained),
+            "report_o.idle": idle,
             "report_o.bad": either(Report.BAD),
             "report_o.reject": either(Report.REJECT),
             "report_o.passed": either(Report.PASSED),
@@ -200,13 +202,18 @@ class Datapath:
         reports = self._reports(timeline)
         listings = self._listings.values()
         own = {"program_i": "control_i.program_index", "idle_o": "sequencer_idle"}
+        ends = ["logic\tsequencer_idle"]
+        if self._netlist.judged:
+            own |= {"loops_i": "control_i.phase.repeats", "lapped_o": "sequencer_lapped"}
+            own["retry_i"] = "control_i.retry"
+            ends.append("logic\tsequencer_lapped")
         own |= {pin: signal for listing in listings for _, pin, signal in sequencer.pins(listing)}
         expressions = [*own.values(), *reports.values()]
         expressions += [value for pins in self._inputs.values() for value in pins.values()]
         read = set(re.findall(r"\w+", " ".join(expressions)))
 
         jobs = [f"{one.table.job.name}\t{one.table.name}_job" for one in listings]
-        declared = [*jobs, "logic\tsequencer_idle"]
+        declared = [*jobs, *ends]
         sections = ["// From u_sequencer\n" + verilog.columns(declared, ";")]
         signals: dict[str, str] = {}
         for unit, outputs in self._outputs.items():

@@ -1,6 +1,6 @@
 """Writes a core's tables (rs_programs_pkg), and rs_sequencer, which hands their rows out."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from ringsmith.compiler.emit import job_types, verilog
 from ringsmith.compiler.fabric import camel
@@ -10,6 +10,11 @@ from ringsmith.compiler.tables import Listing
 _ABOUT = (
     "One rs_program for each table of rs_programs_pkg. They never wait for each other: a unit that "
     "runs ahead is held by a handshake, or by a word that is not yet written."
+)
+_LAP_PORTS = (
+    "input  logic\tloops_i\tthe program has laps",
+    "output logic\tlapped_o\tthe tables that wait for a lap's verdict have run out",
+    "input  logic\tretry_i\tthey begin another",
 )
 
 
@@ -37,18 +42,25 @@ def programs_package(
 def _table(listing: Listing) -> str:
     name, job = camel(listing.table.name), listing.table.job
     rows = [(literal(job, row.values), row.comment) for row in listing.rows]
-    starts = {str(program): f"row_t'({row})" for program, row in enumerate(listing.entries) if row}
-    entries = verilog.pattern({**starts, "default": "'0"})
     lines = [
         verilog.comment(listing.table.about),
         verilog.table(job.name, f"{name}Jobs", rows),
-        verilog.wrapped(f"localparam entries_t {name}Entries = {entries};"),
+        _places(f"{name}Entries", dict(enumerate(listing.entries))),
     ]
+    if listing.loops:
+        lines.append(_places(f"{name}Returns", listing.returns))
     if steady := _steady(job, _jobs(listing)):
         lines.append(
             verilog.wrapped(f"localparam {job.name} {name}Steady = {literal(job, steady)};")
         )
     return "\n".join(lines)
+
+
+def _places(name: str, rows: Mapping[int, int]) -> str:
+    """Return a constant with a row for each program."""
+    given = {str(program): f"row_t'({row})" for program, row in rows.items() if row}
+    pattern = verilog.pattern({**given, "default": "'0"})
+    return verilog.wrapped(f"localparam entries_t {name} = {pattern};")
 
 
 def _jobs(listing: Listing) -> list[Values]:
@@ -109,6 +121,10 @@ def sequencer(listings: Collection[Listing]) -> str:
         *(f"{kind}\t{name}" for listing in listings for kind, name, _ in pins(listing)),
     ]
     idle = f"logic [{len(listings) - 1}:0] finished;\n\nassign idle_o = finished == '1;"
+    if judged := "".join(f"{one.loops and one.judged:d}" for one in listings)[::-1].lstrip("0"):
+        ports[4:4] = _LAP_PORTS
+        mask = f"{len(listings)}'b{judged}"
+        idle += f"\nassign lapped_o = loops_i && (~finished & {mask}) == '0;"
     programs = (_program(listing, number) for number, listing in enumerate(listings))
     imports = ("rs_job_pkg", "rs_programs_pkg")
     return verilog.module("rs_sequencer", _ABOUT, imports, ports, [idle, *programs])
@@ -122,6 +138,10 @@ def _program(listing: Listing, number: int) -> str:
         "Jobs": f"{camel(table.name)}Jobs",
         "Entries": f"{camel(table.name)}Entries",
     }
+    again = "1'b0"
+    if listing.loops:
+        parameters["Returns"] = f"{camel(table.name)}Returns"
+        again = "retry_i" if listing.judged else f"loops_i && finished[{number}]"
     if _steady(table.job, _jobs(listing)):
         parameters["Steady"] = f"{camel(table.name)}Steady"
     connections = {
@@ -130,6 +150,7 @@ def _program(listing: Listing, number: int) -> str:
         "program_i": "program_i",
         "rewind_i": f"{table.name}_rewind_i" if table.rewind else "1'b0",
         "row_i": f"{table.name}_row_i" if table.rewind else "'0",
+        "again_i": again,
         "done_i": f"{table.name}_done_i",
         "job_o": f"{table.name}_job_o",
         "finished_o": f"finished[{number}]",

@@ -50,12 +50,13 @@ typedef struct packed {
   logic [7:0]  empty;          // the key slots that a wipe overwrites
   halves_t     halves;
   logic [15:0] counter;        // of the retry loop: ML-DSA's kappa
+  logic        retry;          // in a program with laps: the attempt that has ended is rejected
   logic        digest_given;   // the host sends the message's digest, and not the message
 } control_t;
 
 // From the datapath to rs_core. All but `idle` stay set until the datapath's rst_i.
 typedef struct packed {
-  logic idle;    // every table has run out, and every unit has drained
+  logic idle;    // every table has run out, and every unit has drained; or a lap has ended
   logic bad;     // a check failed
   logic reject;  // this attempt
   logic passed;  // a comparison has ended, and found no difference
