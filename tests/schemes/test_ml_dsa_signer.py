@@ -17,6 +17,7 @@ from ringsmith.schemes.ml_dsa import ATTEMPT_CAP
 from ringsmith.sim import message, open_core
 from ringsmith.sim.model import Settings
 from ringsmith.sim.stream import Streams, to_beats
+from ringsmith.units.samplers import RejectionSampler
 from support.cores import on
 from support.dsa_model import LEVELS, library, pack, rejections, shake, with_extreme_t0
 from support.steps import check
@@ -40,12 +41,17 @@ def core():
         yield core
 
 
-@pytest.fixture(scope="module", params=["fast", pytest.param("compact", marks=pytest.mark.slow)])
+@pytest.fixture(
+    scope="module",
+    params=["fast", *(pytest.param(name, marks=pytest.mark.slow) for name in ("compact", "turbo"))],
+)
 def starved(request):
     """ML-DSA-65 with a cap of 3 attempts, whose samplers first try too few blocks."""
     config = catalog.configure("ml-dsa-65", profile=request.param)
     plain = ml_dsa.core(config)
-    samplers = (replace(plain.machine.unit(name), blocks=1) for name in ("sampler", "secrets"))
+    samplers = (
+        replace(u, blocks=1) for u in plain.machine.units if isinstance(u, RejectionSampler)
+    )
     design = replace(plain, machine=plain.machine.replacing(*samplers), attempt_cap=3).compile(
         config
     )
@@ -94,7 +100,7 @@ def test_time_shows_the_number_of_attempts_and_not_what_rejected_them():
 @pytest.mark.ci
 def test_the_mask_counter_passes_255(core):
     key = with_extreme_t0(SK, 44, 3, Random(0))
-    text = next(t for t in texts() if 66 < core.sign(key, t, deterministic=True).attempts < 200)
+    text = next(t for t in texts() if 150 < core.sign(key, t, deterministic=True).attempts < 400)
     # Also longer than the simulator waits for a core that shows no progress.
     assert sign_and_check(core, 44, key, text).cycles > 200_000
 

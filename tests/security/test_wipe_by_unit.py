@@ -44,6 +44,7 @@ def measured(probe, runs, cycles):
         "ml-kem-512 profile=compact",
         "ml-kem-512 profile=turbo",
         "ml-dsa-44",
+        "ml-dsa-44 profile=turbo",
         "saber",
         "saber multiplier=ntt",
         "newhope-512",

@@ -41,6 +41,7 @@ BUILT = {
     "ntt q=257 n=64 butterflies=1": QUICK,
     "ntt q=257 n=64 butterflies=1 operations=forward": QUICK,
     "ntt q=257 n=64 butterflies=2 operations=forward": QUICK,
+    "ml-dsa-44 profile=turbo": CI,
     "ml-kem-768 profile=turbo": CI,
     "ml-kem-512": CI,
     "ml-kem-512 lanes=2": CI,
@@ -73,6 +74,7 @@ STANDARD = {
     "ml-kem-512 slots=1": SLOW,
     "ml-kem-512 profile=turbo": SLOW,
     "ml-dsa-44 slots=1": SLOW,
+    "ml-dsa-44 profile=turbo": SLOW,
 }
 # Likewise, the cores that are judged by a model. They join all but the fault campaign.
 MODELLED = {

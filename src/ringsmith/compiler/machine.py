@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ringsmith.compiler.fabric import HOST, Memory
 from ringsmith.compiler.jobs import End, reader_port
-from ringsmith.compiler.unit import Unit
+from ringsmith.compiler.unit import Report, Unit
 from ringsmith.errors import CompileError
 
 
@@ -55,6 +55,10 @@ class Machine:
 
     def unit(self, name: str) -> Unit:
         return next(unit for unit in self.every_unit() if unit.name == name)
+
+    def rejects(self, name: str) -> bool:
+        """Return whether a unit can reject an attempt."""
+        return Report.REJECT in self.unit(name).reports.values()
 
     def between(self, source: End | None, sink: End | None) -> list[Unit]:
         """Return the units of the links that name exactly these ends."""

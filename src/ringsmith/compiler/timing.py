@@ -76,6 +76,11 @@ def _hazards(program: Program, machine: Machine) -> Iterator[Hazard]:
         for job in program.jobs:
             if job.checks:
                 yield Hazard(job, first_send, "may be sent before the check on")
+    # An accepted lap ends the program, whatever the units that run ahead are at.
+    if judged := [job for job in program.jobs if job.lap == 1 and job.unit in machine.judged]:
+        checks = (job for job in program.jobs if job.checks and job.lap <= 1)
+        last = max(judged, key=lambda job: (machine.rejects(job.unit), job.serial))
+        yield from (Hazard(job, last, "may end a lap before the check on") for job in checks)
     for unit in machine.every_unit():
         yield from unit.hazards(program)
 

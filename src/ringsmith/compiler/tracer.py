@@ -18,7 +18,7 @@ from ringsmith.compiler.fabric import HOST
 from ringsmith.compiler.jobs import HOP, LAPS, End, Flow, Job, Plan, Program, Routine, Word
 from ringsmith.compiler.language import Bytes, Operation, P, Poly, padded, words_in
 from ringsmith.compiler.machine import Machine
-from ringsmith.compiler.unit import Report, Unit
+from ringsmith.compiler.unit import Unit
 from ringsmith.design import Field
 from ringsmith.errors import CompileError
 from ringsmith.protocol import WORD_BYTES
@@ -187,13 +187,13 @@ class Tracer:
     def _check_laps(self, program: Program) -> None:
         """Each lap writes over the words of the last, and gets a verdict of its own."""
         writers = {word.writer for _, word in self._written}
-        for job in (job for job in program.jobs if job.lap):
+        for job in program.jobs if program.before_laps is not None else ():
             makers = {word.writer for word in job.reads + job.pairs if word.writer}
             laps = {maker.lap for maker in makers} - {0}
             if laps - {job.lap}:
                 raise error_at(job, f"{job.name} reads bytes that its own lap has overwritten")
-            rejects = Report.REJECT in self.machine.unit(job.unit).reports.values()
-            if (laps or rejects or job in writers) and job.unit not in self.machine.judged:
+            waits = laps or job in writers or self.machine.rejects(job.unit)
+            if waits and job.unit not in self.machine.judged:
                 raise error_at(job, f"{job.name}: {job.unit} must wait for the last lap's verdict")
 
 

@@ -38,12 +38,20 @@ def hint_sets():
     yield from (set(random.sample(range(size), n)) for n in (1, 7, 8, 30, OMEGA - 1, OMEGA))
 
 
-def test_encoder_and_its_weight_bound():
-    unit = Unit("rs_hint_encoder", **SIZES)
+@pytest.fixture(scope="module", params=[1, pytest.param(0, marks=pytest.mark.slow)])
+def skips(request):
+    return f"1'b{request.param}"
+
+
+def test_encoder_and_its_weight_bound(skips):
+    unit = Unit("rs_hint_encoder", Skips=skips, **SIZES)
     unit.poke(level_i=1)
     wipe(unit)
     for ones in (*hint_sets(), set(range(OMEGA + 1)), set(range(128)), set(range(256 * K))):
         unit.reset()
+        unit.run({"push_data_i": [15] * 40, "push_i": [1] * 37 + [0] * 3}, [])
+        assert unit["heavy_o"]
+        unit.run({"retry_i": [1, 0]}, [])  # that attempt is rejected, and must leave no trace
         bits = lanes([int(at in ones) for at in range(256 * K)], LANES, 1)
         unit.run({"push_data_i": [*bits, 0, 0], "push_i": [1] * len(bits) + [0, 0]}, [])
         assert unit["heavy_o"] == (len(ones) > OMEGA)
@@ -53,8 +61,8 @@ def test_encoder_and_its_weight_bound():
 
 
 @pytest.fixture(scope="module")
-def decode():
-    unit = Unit("rs_hint_decoder", **SIZES)
+def decode(skips):
+    unit = Unit("rs_hint_decoder", Skips=skips, **SIZES)
     unit.poke(level_i=1)
 
     def run(y):

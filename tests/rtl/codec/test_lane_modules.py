@@ -17,7 +17,7 @@ FRODO_640 = [4643, 13363, 20579, 25843, 29227, 31145, 32103, 32525, 32689, 32745
 SIGNS = {"negate_x": 1, "negate_y": 1}
 JOBS = {
     "rs_unpack_kem": {"kind": 2, "eta3": 1, "check": 1, "add_message": 1},
-    "rs_unpack_dsa": {"shifted": 1, "offset": 20, "low": 20, "high": 20},
+    "rs_unpack_dsa": {"keeps": 1, "joins": 1, "shifted": 1, "offset": 20, "low": 20, "high": 20},
     "rs_unpack_ring": {"rounded": 1, "message": 1, "noise": 1, "add_message": 1},
     "rs_unpack_lwr": {"noise": 1, "check": 1},
     "rs_unpack_matrix": {"mirror": 1, "message": 1, "noise": 1, "check": 1},
@@ -168,6 +168,20 @@ def test_dsa_subtracts_a_field_from_its_offset(offset):
 def test_dsa_negates_and_scales_every_t1():
     got = Lane("rs_unpack_dsa", 4, 2)(({"shifted": 1}, range(1024)))
     assert got == [-t1 * 2**13 % DSA_Q for t1 in range(1024)]
+
+
+def test_dsa_joins_every_pair_of_small_fields_and_checks_both():
+    lane, (high, low) = Lane("rs_unpack_dsa", 4, 2), zip(*product(range(16), repeat=2), strict=True)
+    got = lane(
+        ({"keeps": 1, "high": 15}, high),
+        ({"joins": 1, "offset": 4 + 512 * 4, "high": 15}, low),
+        ({"offset": 4, "high": 15}, low),
+    )
+    joint = [(4 - f + 512 * (4 - g)) % DSA_Q for f, g in zip(low, high, strict=True)]
+    assert got == joint + [(4 - f) % DSA_Q for f in low]
+    assert not lane.unit["bad_o"]
+    for kind in ("keeps", "joins"):
+        lane.check_bound({kind: 1, "high": 8}, [0, 8], [9, 15])
 
 
 def test_dsa_checks_both_ends_of_a_range():

@@ -9,7 +9,7 @@ from dilithium_py.utilities import utils
 from support.unit_sim import Unit, per_level
 
 Q = 8380417
-HIGH, USE_HINT, POWER2, REST, RESPONSE, LOW, HINT = (1 << kind for kind in range(7))
+HIGH, USE_HINT, POWER2, REST, RESPONSE, LOW, HINT, JOINT = (1 << kind for kind in range(8))
 LEVELS = [(2**17, (Q - 1) // 88, 78), (2**19, (Q - 1) // 32, 196)]
 BOUNDS = {
     name: per_level(low, high, high)
@@ -112,6 +112,33 @@ def test_every_code_and_bound_at_its_edges(lane, level):
     check_codes(lane, level, near(0, 2**12, 2**13, 2**22, Q // 2, gamma1 - beta, gamma1, *steps))
     ct0 = near(0, gamma2)
     assert np.array_equal(lane(HINT, ["reject_o"], x_i=ct0)[0], abs(centred(ct0, Q)) >= gamma2)
+
+
+def test_a_joint_product_is_parted_at_every_pair_of_digits(level):
+    """Each pair of c s1 and c s2 meets a y that puts z at an edge of its bound, or y at its own."""
+    gamma1, _, beta = level
+    unit = Unit("rs_response_lane", Gamma1=BOUNDS["Gamma1"], Beta=BOUNDS["Beta"])
+    unit.poke(level_i=LEVELS.index(level))
+    cs1, cs2 = np.mgrid[-beta : beta + 1, -beta : beta + 1].reshape(2, -1)
+    edges = centred(near(0, gamma1 - beta, gamma1 + beta), Q)
+    y = np.clip(np.random.default_rng(0).choice(edges, cs1.size) - cs1, 1 - gamma1, gamma1)
+    x, z = ((cs2 + 512 * cs1) % Q).tolist(), y + cs1
+    assert np.array_equal(unit.run({"x_i": x}, ["low_o"], latency=1)["low_o"], cs2 % Q)
+    late = {"x_i": [*x, 0], "y_i": [0, *(y % Q).tolist()]}
+    code, long = (np.array(v[:-1]) for v in unit.run(late, ["code_o", "long_o"], 6).values())
+    short = abs(z) < gamma1 - beta
+    assert np.array_equal(long, ~short)
+    assert np.array_equal(code[short], gamma1 - z[short])
+
+
+@pytest.mark.parametrize("long", [0, 1])
+def test_a_joint_job_gives_z_and_rejects_on_either_bound(lane, level, long):
+    _, gamma2, beta = level
+    r = near(0, gamma2 - beta, gamma2)
+    given = {"other_i": r, "joint_code_i": r * 0 + 0xABCDE, "joint_long_i": r * 0 + long}
+    code, reject = lane(JOINT, ["code_o", "reject_o"], subtract=1, **given)
+    assert set(code) == {0xABCDE}
+    assert np.array_equal(reject, (abs(decompose(r, gamma2)[1]) >= gamma2 - beta) | long)
 
 
 @pytest.mark.slow

@@ -21,7 +21,7 @@ BENCH = """module bench (
     input logic [{top}:0] in_data_i, output logic [{top}:0] out_data_o,
     output logic in_chain, in_rams);  // a word that is not zero
   rs_ntt_pipeline #(.Q({q}), .Layers({layers}), .Lanes({lanes}), .Sweeps(1'b1),
-                    .Twiddles({twiddles})) u (.*);
+                    .Gapless(1'b{gapless:d}), .Twiddles({twiddles})) u (.*);
   always_comb begin
     in_chain = |{{{registers}}};
     in_rams = 1'b0;
@@ -34,7 +34,7 @@ endmodule"""
 class Pipeline(Unit):
     """With Sweeps, and with a view of what it holds."""
 
-    def __init__(self, q, count):
+    def __init__(self, q, count, gapless=False):
         self.q, self.lanes, self.width = q, count, q.bit_length()
         self.layers, chain = twiddles.most_layers(q, N), (N // count).bit_length()
         self.wipe = Ntt("ntt", Ring(q, N), lanes=count, sweeps=True).wipe(None)
@@ -57,6 +57,7 @@ class Pipeline(Unit):
             q=q,
             layers=self.layers,
             lanes=count,
+            gapless=gapless or count == 8,
             twiddles=twiddles.twiddle_parameter(q, N, self.layers),
             registers=", ".join(registers),
             rams=", ".join(rams),
@@ -133,6 +134,16 @@ def test_eight_lanes_give_a_beat_in_every_cycle(job):
     second = [cycle for cycle, beat in enumerate(valid) if beat][N // 8]
     assert abs(second - N // 8 - PIPELINE_LATENCY[8]) <= 1
     assert all(valid[second:])
+
+
+@slow
+def test_four_lanes_can_be_gapless_too():
+    unit = Pipeline(DSA, 4, gapless=True)
+    for stall in (0, 0.3):
+        unit.check([FORWARD] * 5 + [INVERSE, FORWARD] + [INVERSE] * 5, stall=stall)
+    unit.poke(job_i=FORWARD, in_valid_i=1)
+    valid = unit.run({"out_ready_i": [1] * 1000}, ["out_valid_o"])["out_valid_o"]
+    assert all(valid[valid.index(1) :])
 
 
 @pytest.mark.parametrize(("q", "count"), SHAPES)

@@ -97,9 +97,10 @@ def sample_in_ball(stream, tau):
     return c
 
 
-@pytest.mark.parametrize(("tau", "width"), [(39, 4), (60, 2)])
-def test_ball(tau, width):
-    unit, random = Unit("rs_ball_sampler", Tau=per_level(39, 49, 60), Lanes=width), Random(tau)
+@pytest.mark.parametrize(("tau", "width", "repeats"), [(39, 4, 1), (60, 2, 0)])
+def test_ball(tau, width, repeats):
+    sizes = {"Tau": per_level(39, 49, 60), "Lanes": width, "Repeats": f"1'b{repeats}"}
+    unit, random = Unit("rs_ball_sampler", **sizes), Random(tau)
     unit.poke(level_i=0 if tau == 39 else 2)
     steps = range(256 - tau, 256)
     draws = [
@@ -117,7 +118,8 @@ def test_ball(tau, width):
         stream = (random.randbytes(8) + draw + bytes(1) + random.randbytes(600))[: 4 * 136]
         blocks = next(n for n in range(1, 5) if _suffices(stream[: 136 * n], tau))
         jobs = [words(stream[136 * n : 136 * (n + 1)]) for n in range(blocks)]
-        unit.reset()  # no wipe: reading out has cleared the last polynomial
+        if not repeats:
+            unit.reset()  # no wipe: reading out has cleared the last polynomial
         got, judged = feed(unit, jobs, 256 // width, 0.3 * (number % 2))
         assert unlanes(got, width, 23) == sample_in_ball(stream, tau)
         assert judged == [False] * (blocks - 1) + [True]
