@@ -46,7 +46,8 @@ module rs_keccak_round (
       localparam int unsigned Offset = offset(5 * y + x);
       logic [63:0] theta;
 
-      assign theta = ~clear_i & (state_i[5*y+x] ^ (parity[(x+4)%5] ^ rotate(parity[(x+1)%5], 1)));
+      // The two parities are not joined first: that would cost a further LUT for each column.
+      assign theta = ~clear_i & ((state_i[5*y+x] ^ parity[(x+4)%5]) ^ rotate(parity[(x+1)%5], 1));
       assign moved[5*((2*x+3*y)%5)+y] = rotate(theta, Offset);  // rho, then pi
       // chi, then iota.
       assign state_o[5*y+x] = moved[5*y+x] ^ (~moved[5*y+(x+1)%5] & moved[5*y+(x+2)%5])
