@@ -11,7 +11,7 @@
 //
 // Latency:    3 cycles, and Beats / 2 more when it converts.
 // Throughput: 1 beat a cycle each way.
-// Wipe:       Frames * Beats + 1 cycles; push_data_i is ignored meanwhile. With Sweeps, 3 cycles
+// Wipe:       Frames * Beats + 2 cycles; push_data_i is ignored meanwhile. With Sweeps, 3 cycles
 //             clear out_data_o, and the RAM is clean Frames * Beats + 1 cycles after wipe_i rose,
 //             however it is used once wipe_i has fallen, provided that the writer obeys pause_o.
 module rs_reorder #(
@@ -72,26 +72,18 @@ module rs_reorder #(
   assign frame_out_o = read && tail_q.beat == '1;
   assign out_data_o  = swap_q ? {stored[0], stored[1]} : stored;
 
-  // ---- The ports of the banks, and the wipe.
-  typedef struct packed {
-    logic                  enable;
-    logic [RowBits-1:0]    row;
-    logic [1:0][Width-1:0] data;  // by bank
-  } write_t;
-
-  logic [1:0][Width-1:0] pushed;         // by bank
-  write_t                write;
-  logic                  wipes_at_head;  // head_q runs through the rows
-  logic                  fetch;          // the read registers are loaded,
-  logic                  fetch_top;      // and from the top row
-
-  assign pushed = swapped(head_q.beat, in_split_i) ? {push_data_i[0], push_data_i[1]} : push_data_i;
+  // ---- The wipe.
+  logic               wipes_at_head;  // head_q runs through the rows
+  logic               clear;          // write zeros
+  logic [RowBits-1:0] write_row;
+  logic               fetch;          // the read registers are loaded,
+  logic               fetch_top;      // and from the top row
 
   if (Sweeps) begin : gen_sweeper
     logic               wipe_q;
     logic               starts;     // wipe_i rises
     logic               rewound_q;  // reset has taken the writer back over rows with nothing old
-    logic               zeros;      // are written in the next cycle
+    logic               sweep;
     logic [RowBits-1:0] row;
     logic               unused_meets;
 
@@ -104,18 +96,13 @@ module rs_reorder #(
       .top_i  (RowBits'(Frames * Beats - 2)),
       .write_i(push_i),
       .head_i (RowBits'(head_q)),
-      .sweep_o(zeros),
+      .sweep_o(sweep),
       .meets_o(unused_meets),
       .addr_o (row)
     );
 
-    // The write port is registered, since the choice between a push and the sweep comes late. No
-    // read waits for it: written_q is a cycle behind head_q too.
-    always_ff @(posedge clk_i) begin
-      write.enable <= push_i || zeros || starts;
-      write.row    <= starts ? '1 : row;
-      write.data   <= push_i && !wipe_i ? pushed : '0;
-    end
+    assign clear     = starts || sweep;
+    assign write_row = starts ? '1 : row;
 
     always_ff @(posedge clk_i) begin
       wipe_q <= wipe_i;
@@ -124,7 +111,7 @@ module rs_reorder #(
     end
 
     // A writer that starts again would only take cycles from the sweep, so it waits.
-    assign pause_o       = rewound_q && zeros;
+    assign pause_o       = rewound_q && sweep;
     assign wipes_at_head = 1'b0;
 
     // Rows that are not written yet may be old, so nothing is read ahead. The top row is the first
@@ -132,14 +119,28 @@ module rs_reorder #(
     assign fetch     = read || wipe_i;
     assign fetch_top = wipe_i;
   end else begin : gen_whole_wipe
-    assign write         = '{push_i || wipe_i, RowBits'(head_q), wipe_i ? '0 : pushed};
+    assign clear         = wipe_i;
+    assign write_row     = RowBits'(head_q);
     assign pause_o       = 1'b0;
     assign wipes_at_head = wipe_i;
     assign fetch         = !out_valid_o || out_ready_i;
     assign fetch_top     = 1'b0;
   end
 
-  // ---- The banks.
+  // ---- The banks. Their write port is registered, since a push and its data come late in the
+  // cycle. No read waits for it: written_q is a cycle behind head_q too.
+  logic                  write_q;
+  logic [RowBits-1:0]    write_row_q;
+  logic [1:0][Width-1:0] write_data_q;
+  logic                  write_swap_q;
+
+  always_ff @(posedge clk_i) begin
+    write_q      <= push_i || clear;
+    write_row_q  <= write_row;
+    write_data_q <= wipe_i || (Sweeps && !push_i) ? '0 : push_data_i;
+    write_swap_q <= swapped(head_q.beat, in_split_i);
+  end
+
   for (genvar b = 0; b < 2; b++) begin : gen_bank
     logic [BeatBits-1:0] beat;  // the one that brought this bank's element of the tail
 
@@ -149,9 +150,9 @@ module rs_reorder #(
 
     rs_ram #(.Width(Width), .Depth(Frames * Beats)) u_ram (
       .clk_i,
-      .write_i     (write.enable),
-      .write_addr_i(write.row),
-      .write_data_i(write.data[b]),
+      .write_i     (write_q),
+      .write_addr_i(write_row_q),
+      .write_data_i(write_data_q[1'(b)^write_swap_q]),
       .read_i      (fetch),
       .read_addr_i (fetch_top ? '1 : {tail_q.frame[FrameBits-1:0], beat}),
       .read_data_o (stored[b])

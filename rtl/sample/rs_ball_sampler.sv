@@ -116,14 +116,18 @@ module rs_ball_sampler
   logic [7:0]               target;  // the coefficient that is written
   logic [8:LaneBits]        beat_q;  // rows read out; the top bit means all
   logic                     read;
+  logic                     in_order;  // rows are read out or wiped, not shuffled
+
+  // No signs come during the wipe, and signed_q is nearer than wipe_i.
+  assign in_order = full || !signed_q;
 
   assign read   = full && !beat_q[8] && (!out_valid_o || out_ready_i);
   assign renew  = ended_q && beat_q[8];
-  assign source = full || wipe_i ? beat_q[7:LaneBits] : j_q[7:LaneBits];
+  assign source = in_order ? beat_q[7:LaneBits] : j_q[7:LaneBits];
   assign target = move ? i_q[7:0] : {source, j_q[LaneBits-1:0]};
 
   always_comb begin
-    if (full || wipe_i) value = '0;
+    if (in_order) value = '0;
     else if (placing_q) value = '{negative: signs_q[0], nonzero: 1'b1};
     else value = row[j_q[LaneBits-1:0]];
   end
