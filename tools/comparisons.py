@@ -11,7 +11,10 @@ from ringsmith.measure.records import Kind, Records
 from tools import store
 from tools.rows import STALE, Core
 
-_PLOTTED = (("ml-kem-768 profile=fast", ""), ("ml-kem-768 profile=compact", ""), ("ml-kem", "768"))
+_PLOTTED = (
+    *((f"ml-kem-768 profile={profile}", "") for profile in ("fast", "compact", "turbo")),
+    ("ml-kem", "768"),
+)
 
 
 def marked(table: markup.Table, known: Records, kinds: Sequence[Kind]) -> markup.Table:

@@ -11,8 +11,8 @@
 // With two Sums, a job says which it adds to. The jobs of two sums can then alternate, and use each
 // entry of the vector twice while the next is still being made.
 //
-// With Laps, entries keep coming for as long as a loop runs. A job then counts from the oldest entry
-// that is still needed, and says how many are needed no more. At most 8 are in use at a time.
+// With Laps, entries keep coming for as long as a loop runs. A job then counts from the oldest
+// entry that is still needed, and says how many are needed no more. At most 8 are in use at a time.
 //
 // It takes Rate multipliers, or twice that if Paired. Then Lanes / 2 more multiply by gamma, except
 // at half rate, where that is done in logic.

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Parts one coefficient of c (s2 + 512 s1) into c s2 and c s1, and makes z = y + c s1 of the second,
-// for rs_round (FIPS 204, Algorithm 7, lines 18 to 20 and 23).
+// Parts one coefficient of c (s2 + 512 s1) into c s2 and c s1, and makes z = y + c s1 of the
+// second, for rs_round (FIPS 204, Algorithm 7, lines 18 to 20 and 23).
 //
-// Both products are at most Beta in size, which is below 256. So with 256 added to each they are the
-// two digits of x in base 512, and one inverse NTT serves both.
+// Both products are at most Beta in size, which is below 256. So with 256 added to each they are
+// the two digits of x in base 512, and one inverse NTT serves both.
 //
 // Latency: 1 cycle to low_o, which then passes a short sum; 6 cycles to code_o and long_o.
 // Ranges:  x_i, y_i and low_o are in [0, Q), and y_i stands for a value in (-Gamma1, Gamma1].

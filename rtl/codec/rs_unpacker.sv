@@ -8,8 +8,8 @@
 // LaneLatency cycles after lane_valid_o, or not at all for a beat that it keeps. If it has a bad_o,
 // that has settled one cycle after the answer is due.
 //
-// If Lanes fields can be longer than a word, they are cut from pairs of words. Each input then takes
-// the first word of a pair as soon as it is offered, even before the job that it belongs to.
+// If Lanes fields can be longer than a word, they are cut from pairs of words. Each input then
+// takes the first word of a pair as soon as it is offered, even before the job that it belongs to.
 //
 // Latency:    LaneLatency + 2 cycles from the word, or the pair, that completes a beat.
 // Throughput: 1 beat of Lanes fields or 1 word a cycle, whichever is less, whatever the data, and

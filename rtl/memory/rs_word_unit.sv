@@ -23,8 +23,8 @@
 //
 // Latency:    1 cycle. bad_o and passed_o settle 2 cycles after a check's last word, which is
 //             before any word of the next job is offered.
-// Throughput: 1 word a cycle, and a cycle between jobs; a word that is passed on takes 2. With Twin,
-//             each of the two inputs' readies depends combinationally on the other's valid.
+// Throughput: 1 word a cycle, and a cycle between jobs; a word that is passed on takes 2. With
+//             Twin, each of the two inputs' readies depends combinationally on the other's valid.
 // Wipe:       2 cycles of rst_i, during which the data registers follow in_data_i.
 module rs_word_unit
   import rs_job_pkg::*;

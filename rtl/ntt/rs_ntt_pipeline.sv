@@ -7,10 +7,10 @@
 //
 //   rs_reorder -> stage -> commutator -> stage -> ... -> stage -> rs_reorder
 //
-// Each stage is one layer, on Lanes / 2 butterflies. Between two stages a commutator delays and swaps
-// lanes, so that the coefficients which the next layer combines arrive together. Data flows the
-// same way in both directions; only the layer of each stage and the delays change. So the pipeline
-// drains before it changes direction.
+// Each stage is one layer, on Lanes / 2 butterflies. Between two stages a commutator delays and
+// swaps lanes, so that the coefficients which the next layer combines arrive together. Data flows
+// the same way in both directions; only the layer of each stage and the delays change. So the
+// pipeline drains before it changes direction.
 //
 // The chain treats Lanes / 2 neighbours as one element, which with four lanes is the whole of a
 // transform one layer short. Each layer within the elements has a further stage, an inner one.

@@ -9,6 +9,7 @@ from kyber_py.ml_kem import ML_KEM_512
 import ringsmith
 from ringsmith import catalog
 from ringsmith.flow import xc7
+from ringsmith.measure import sustained
 from ringsmith.schemes import ml_kem
 from ringsmith.sim import open_core
 from ringsmith.sim.model import Settings
@@ -68,6 +69,26 @@ def test_a_larger_option_alone_saves_cycles(option):
     assert cycles(profile="compact", **option) < cycles(profile="compact")
 
 
+@slow
+@pytest.mark.parametrize(
+    ("profile", "option"),
+    [
+        ("fast", {"overlap": "no"}),
+        ("fast", {"sponges": 2}),
+        ("fast", {"lanes": 8}),
+        ("compact", {"overlap": "yes"}),
+        ("compact", {"sponges": 2}),
+        ("turbo", {"read_ports": 1}),
+    ],
+    ids=str,
+)
+def test_what_one_profile_has_works_in_another(profile, option):
+    with ringsmith.simulate("ml-kem-512", profile=profile, stall=0.1, **option) as core:
+        exchange(core)
+    design = catalog.compile_design(catalog.configure("ml-kem-512", profile=profile, **option))
+    assert sustained.cycles(design, 1).keys() == {"keygen", "encaps", "decaps"}
+
+
 @pytest.mark.ci
 def test_every_matrix_entry_can_be_replayed_again_and_again():
     config = catalog.configure("ml-kem-512")
@@ -104,6 +125,7 @@ def test_synthesis_shows_what_operations_leave_out():
         ("ml-kem-768", {"operations": ""}, "has no ''"),
         ("ml-kem-768", {"unroll": 2}, "'unroll' does not apply"),
         ("ml-kem-768", {"lanes": 3}, "lanes cannot be '3'; it takes 2, 4"),
+        ("ml-kem-768", {"profile": "turbo", "butterflies": 4}, "lanes=8 needs butterflies=pipe"),
         ("ml-dsa-44", {"candidates": 6}, "candidates cannot be '6'"),
         ("ml-kem-769", {}, "unknown scheme"),
     ],

@@ -128,7 +128,6 @@ def too_many_vectors_to_number(hw, data):
         (two_selects, "one reject flag"),
         (a_stream_across_programs, "does not outlast its program"),
         (too_many_vectors_to_number, "mac_job_t.vector has 3 bits; 8 does not fit"),
-        (lambda hw, data: hw.keep(transform(hw, data)), "keeps no operands"),
         (lambda hw, data: hw.sample_blocks("a", data), "the machine has no BlockSampler"),
         (lambda hw, data: data.split(4, 380), "multiples of 8"),
         (lambda hw, data: hw.hash("h", Hash.SHA3_256, data, 32, b"abc"), "up to 2 bytes"),
@@ -159,13 +158,18 @@ def decaps(machine: Machine):
 
 
 def test_a_key_that_does_not_fit_the_operand_fifo_is_a_deadlock():
-    machine = FAST.replacing(replace(FAST.unit("operands"), polys=2))
+    machine = COMPACT.replacing(replace(COMPACT.unit("operands"), polys=2))
     with pytest.raises(CompileError, match="deadlock"):
         schedule(decaps(machine), machine)
 
 
-@pytest.mark.parametrize("machine", [FAST, COMPACT], ids=["fast", "compact"])
-def test_scheduling_only_moves_decodes_and_gains_by_it(machine):
+def test_an_operand_fifo_keeps_nothing():
+    with pytest.raises(CompileError, match="keeps no operands"):
+        routed(lambda hw, data: hw.keep(transform(hw, data)), COMPACT)
+
+
+def test_scheduling_only_moves_decodes_and_gains_by_it():
+    machine = COMPACT
     routine = decaps(machine)
     (program,) = routine.programs
     timing, before = Timing(program, machine), list(program.queue("unpack"))

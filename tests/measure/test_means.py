@@ -8,6 +8,7 @@ import pytest
 from ringsmith import SimulationError
 from ringsmith.measure import bench, records, reference, sustained
 from ringsmith.measure.trial import Trial
+from support.cores import design_of
 
 
 def signatures(*attempts, command="sign", setup=2000):
@@ -28,11 +29,19 @@ def test_lucky_and_unlucky_samples_give_the_same_mean_to_quote():
 
 def test_sustained_cycles_pay_for_the_wipe(cli):
     """Back to back, a response follows the last as a command follows the one before it."""
-    found = json.loads(cli("bench ml-kem-768 --runs 21 --json").out)
+    found = json.loads(cli("bench ml-kem-768 --profile compact --runs 21 --json").out)
     assert list(found["sustained"]) == ["keygen", "encaps", "decaps"]
     for method, cycles in found["sustained"].items():
         assert cycles == pytest.approx(found["command_to_command"][method]["mean"], rel=0.01)
         assert cycles > 1.1 * found["cycles"][method]["mean"]
+
+
+def test_overlap_leaves_only_the_flush_to_pay_for(cli):
+    found = json.loads(cli("bench ml-kem-768 --runs 21 --json").out)
+    flush = design_of("ml-kem-768").flush_cycles
+    for method, cycles in found["sustained"].items():
+        cold, wiped = (found[count][method]["mean"] for count in ("cycles", "command_to_command"))
+        assert cycles < cold + flush + 10 < wiped - 300
 
 
 def test_a_wrong_answer_back_to_back_earns_no_figure(monkeypatch):

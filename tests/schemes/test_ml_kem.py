@@ -18,6 +18,12 @@ Q = 3329
 ML_KEM = ["ml-kem-512", "ml-kem-768", "ml-kem-1024"]
 slow = pytest.mark.slow
 KYBER = ["kyber-512", "kyber-768", "kyber-1024"]
+TURBO = [f"{scheme} profile=turbo" for scheme in (*ML_KEM, "kyber-768")]
+
+
+def simulate(label, **settings):
+    scheme, *options = label.split()
+    return ringsmith.simulate(scheme, **dict(o.split("=") for o in options), **settings)
 
 
 def rank(scheme):
@@ -36,10 +42,10 @@ def with_coefficient(key, index, value):
 
 
 @pytest.mark.parametrize("stall", [0, 0.3, 0.9])
-@pytest.mark.parametrize("scheme", cores(ML_KEM + KYBER))
-def test_every_operation_agrees_with_kyber_py(scheme, stall):
-    random = Random(f"{scheme} {stall}")
-    with ringsmith.simulate(scheme, stall=stall, seed=random.getrandbits(32)) as core:
+@pytest.mark.parametrize("label", cores(ML_KEM + KYBER + TURBO))
+def test_every_operation_agrees_with_kyber_py(label, stall):
+    scheme, random = label.split()[0], Random(f"{label} {stall}")
+    with simulate(label, stall=stall, seed=random.getrandbits(32)) as core:
         for _ in range(8):
             steps = Reference(scheme).exchange(random)
             assert len(steps) == (3 if scheme in ML_KEM else 6)
@@ -88,10 +94,11 @@ def unlucky_seeds(scheme):
 
 
 @pytest.mark.parametrize("stall", [0, 0.5])
-@pytest.mark.parametrize("scheme", cores([*ML_KEM, "kyber-768"]))
-def test_matrix_seeds_that_need_a_fourth_block(scheme, stall):
+@pytest.mark.parametrize("label", cores([*ML_KEM, "kyber-768", *TURBO]))
+def test_matrix_seeds_that_need_a_fourth_block(label, stall):
+    scheme = label.split()[0]
     reference, random = Reference(scheme), Random(4)
-    with ringsmith.simulate(scheme, stall=stall) as core:
+    with simulate(label, stall=stall) as core:
         for d in unlucky_seeds(scheme):
             keys = check(core, reference.keygen(d + random.randbytes(32)))
             sent = check(core, reference.encaps(keys.public_key, random.randbytes(32)))
@@ -100,11 +107,12 @@ def test_matrix_seeds_that_need_a_fourth_block(scheme, stall):
 
 
 @pytest.mark.ci
-@pytest.mark.parametrize("scheme", cores([*ML_KEM, "kyber-768"]))
-def test_a_change_in_any_ciphertext_word_is_rejected_in_the_same_time(scheme):
+@pytest.mark.parametrize("label", cores([*ML_KEM, "kyber-768", *TURBO]))
+def test_a_change_in_any_ciphertext_word_is_rejected_in_the_same_time(label):
+    scheme = label.split()[0]
     _, secret_key, ciphertext = exchange(scheme)
     z, random = secret_key[-32:], Random(1)
-    with ringsmith.simulate(scheme) as core:
+    with simulate(label) as core:
         cycles = core.decaps(secret_key, ciphertext).cycles
         for word in range(len(ciphertext) // 8):
             changed = flipped(ciphertext, 64 * word + random.randrange(64))

@@ -73,6 +73,7 @@ def test_every_command_at_every_level(design, level):
     [
         pytest.param("ml-kem-1024", {"profile": "compact"}, marks=slow),
         pytest.param("ml-kem-512", {"mac_rate": "full", "operations": "decaps"}, marks=slow),
+        pytest.param("ml-kem", {"profile": "turbo"}, marks=slow),
         pytest.param("ml-dsa-87", {"profile": "compact", "operations": "verify"}, marks=slow),
         pytest.param("ml-dsa-44", {"profile": "compact", "operations": "sign"}, marks=slow),
         pytest.param("ml-dsa-65", {"profile": "turbo"}, marks=slow),

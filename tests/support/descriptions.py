@@ -10,6 +10,7 @@ from ringsmith.schemes import ml_kem
 
 FAST = ml_kem.core(catalog.configure("ml-kem-768")).machine
 COMPACT = ml_kem.core(catalog.configure("ml-kem-768", profile="compact")).machine
+TURBO = ml_kem.core(catalog.configure("ml-kem-768", profile="turbo")).machine
 
 
 def traced(describe, machine=FAST, steps=KemSteps):
