@@ -46,7 +46,8 @@ module rs_ntt_stage #(
     end
   endfunction
 
-  logic [TimeBits-1:0]          time_q;  // t
+  // t + 1 is counted apart, or synthesis builds the tables on the outputs of the counter's adder.
+  logic [TimeBits-1:0]          time_q, after_q;  // t and t + 1
   logic [Tables-1:0][Width-1:0] twiddle, twiddle_q;
 
   for (genvar i = 0; i < Tables; i++) begin : gen_table
@@ -58,8 +59,14 @@ module rs_ntt_stage #(
 
   always_ff @(posedge clk_i) begin
     twiddle_q <= twiddle;
-    if (valid_i) time_q <= time_q + 1'b1;
-    if (rst_i) time_q <= '0;
+    if (valid_i) begin
+      time_q  <= after_q;
+      after_q <= after_q + 1'b1;
+    end
+    if (rst_i) begin
+      time_q  <= '0;
+      after_q <= TimeBits'(1);
+    end
   end
 
   for (genvar i = 0; i < Butterflies; i++) begin : gen_butterfly
