@@ -93,7 +93,7 @@ def machine(config: Config, k: int) -> Machine:
     ntt = options.ntt(config, RING)
     # Operands that are recalled by number can be made in whatever order keeps the sponges busy. A
     # FIFO is smaller: it holds a whole key, and lets the matrix run ahead of the transforms.
-    kept = overlaps or config.options["profile"] != "compact"
+    kept = overlaps or len(sponges) > 1 or config.options["profile"] != "compact"
     polys = k * (k + 2) if kept else power_of_two(k + 1) - 1
     rate = options.mac_rate(config)
     sums = 2 if kept and rate > lanes else 1  # only then can products outrun the transforms
