@@ -13,7 +13,8 @@
 // results have drained; retry_o lets them go on, and only an accepted attempt ends the program.
 //
 // Latency: clear_o falls 1 cycle after rst_i, and pulses 3 cycles after idle_i rises. first_i is
-//          taken during rst_i.
+//          taken during rst_i. program_o is settled a cycle before the last of clear_o, so what is
+//          looked up for it can be registered.
 module rs_phases
   import rs_job_pkg::*;
 #(
@@ -54,7 +55,7 @@ module rs_phases
   logic             again;      // and it is this one
   logic             spent;      // but no attempt is left
 
-  assign program_o = program_t'(program_q);
+  assign program_o = rst_i ? program_t'(Width'(first_i)) : program_t'(program_q);
   assign over      = drained_q && phase_o.continues && !fault_o;
   assign again     = phase_o.repeats && reject_i;
   assign spent     = over && again && counter_o == 16'(at_level(Last, level_i));

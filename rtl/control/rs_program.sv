@@ -23,7 +23,7 @@ module rs_program
 ) (
   input  logic             clk_i,
   input  logic             rst_i,
-  input  program_t         program_i,
+  input  program_t         program_i,  // settled a cycle before the last of rst_i
   input  logic             rewind_i,
   input  row_t             row_i,
   input  logic             again_i,    // only with finished_o
@@ -52,7 +52,8 @@ module rs_program
   logic [Pages-1:0][Width-1:0] paged;    // row pc_q of each page
   logic [Width-1:0]            next, job_q;
   logic [PcWidth-1:0]          pc_q;     // the row after job_q's
-  logic [PcWidth-1:0]          entry, back;
+  logic [PcWidth-1:0]          entry, entry_q;
+  logic [PcWidth-1:0]          back, back_q;
   logic                        fetch_q;  // the first job is not yet loaded
 
   assign job_o      = job_q | Steady;
@@ -68,7 +69,6 @@ module rs_program
     .data_o(back)
   );
 
-  // Not an rs_rom: synthesis would see a memory, and move it onto the path from done_i.
   for (genvar p = 0; p < Pages; p++) begin : gen_page
     localparam page_t Rows = page(p);
 
@@ -89,14 +89,17 @@ module rs_program
   end
 
   always_ff @(posedge clk_i) begin
+    // Registered, or synthesis mixes rst_i, which comes from far, into the look-up.
+    entry_q <= entry;
+    back_q  <= back;
     fetch_q <= rst_i || rewind_i || again_i;
     if (fetch_q || done_i) begin
       job_q <= next;
       pc_q  <= pc_q + 1'b1;
     end
-    if (again_i) pc_q <= back;
+    if (again_i) pc_q <= back_q;
     if (rewind_i) pc_q <= PcWidth'(row_i);
-    if (rst_i) pc_q <= entry;
+    if (rst_i) pc_q <= entry_q;
     if (rst_i || rewind_i) job_q <= '0;
   end
 

@@ -25,7 +25,7 @@ module rs_memory
   input  logic                    wipe_i,
   input  logic                    retry_i,
   input  halves_t                 halves_i,
-  input  program_t                program_i,      // taken during rst_i
+  input  program_t                program_i,      // settled a cycle before the last of rst_i
   input  logic      [Writers-1:0] write_valid_i,
   output logic      [Writers-1:0] write_ready_o,
   input  word_t     [Writers-1:0] write_data_i,
@@ -48,7 +48,8 @@ module rs_memory
     end
   endfunction
 
-  addr_t [Writers-1:0] bases, lap_bases;
+  addr_t [Writers-1:0] bases, bases_q;
+  addr_t [Writers-1:0] lap_bases, lap_bases_q;
   addr_t [Writers-1:0] heads;  // the next address of each writer
   logic  [Readers-1:0] request, grant;
   addr_t [Readers-1:0] addr;
@@ -64,6 +65,11 @@ module rs_memory
     .data_o(lap_bases)
   );
 
+  always_ff @(posedge clk_i) begin
+    bases_q     <= bases;
+    lap_bases_q <= lap_bases;
+  end
+
   rs_word_store #(
     .Depth(Depth), .BankDepth(BankDepth), .Halves(Halves), .Writers(Writers), .Readers(Readers),
     .Copies(Copies)
@@ -73,7 +79,7 @@ module rs_memory
     .wipe_i,
     .halves_i,
     .rewind_i      (retry_i),
-    .bases_i       (retry_i ? lap_bases : bases),
+    .bases_i       (retry_i ? lap_bases_q : bases_q),
     .write_valid_i,
     .write_ready_o,
     .write_data_i,

@@ -39,14 +39,14 @@ RESET, WIPE = "u_phases.clear_o", "wipe_q"
 IN_CORES = {
     "ml-kem-768": {
         # One register resets every unit, so that all start a program in the same cycle.
-        RESET: Limits(logic_ns=7.2, loads=1200),
+        RESET: Limits(logic_ns=6.4, loads=1200),
         # The sweeper chooses the address just before the block RAM.
         "operands": Limits(logic_ns=6.6),
         "mac": Limits(logic_ns=6.4),
         # The store's choice among its writers comes back to the FIFO as its ready.
         "sponge": Limits(logic_ns=6.6),
         # The length of a response is chosen and counted in one cycle.
-        "port": Limits(logic_ns=6.4),
+        "port": Limits(logic_ns=6.6),
     },
     "ml-dsa-44": {
         RESET: Limits(logic_ns=7.5, loads=1700),
@@ -62,7 +62,9 @@ IN_CORES = {
         "key_mac": Limits(logic_ns=6.6),
         # Decompose compares and corrects in one cycle.
         "round": Limits(logic_ns=6.6),
-        # One enable shifts a whole polynomial of small fields. And see below.
+        # The header is decoded and checked in one cycle.
+        "port": Limits(logic_ns=6.6),
+        # One enable shifts a whole polynomial of small fields.
         "unpack": Limits(logic_ns=6.6, loads=1024),
         # A register in any of these handshakes would cost a cycle a job. They end in a FIFO's
         # pointers, a block RAM's port, or a table's program counter.

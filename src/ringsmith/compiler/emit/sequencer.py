@@ -116,7 +116,7 @@ def sequencer(listings: Collection[Listing]) -> str:
     ports = [
         "input  logic\tclk_i",
         "input  logic\trst_i",
-        "input  program_t\tprogram_i\ttaken during rst_i",
+        "input  program_t\tprogram_i\tsettled a cycle before the last of rst_i",
         "output logic\tidle_o\tevery table has run out",
         *(f"{kind}\t{name}" for listing in listings for kind, name, _ in pins(listing)),
     ]
