@@ -127,7 +127,8 @@ def machine(config: Config, levels: Sequence[Level]) -> Machine:
         # The next attempt's w waits here while the NTT has this one's response. The last two rows
         # need no place: the NTT is ready for them before they are made.
         sums = Fifo("sums", ntt.payload, power_of_two((top.k - 2) * ntt.payload.beats))
-        links.append(Link((sums,), after="mac.out"))
+        # For the clock, its block RAM is followed by a register.
+        links.append(Link((sums, Skid("sums_out", ntt.payload)), after="mac.out"))
     feeds = ("memory", "sampler", "secrets", "challenge", *(["masks"] if ahead else []))
     rows = {
         "sponge": sponges,
