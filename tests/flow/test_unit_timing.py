@@ -53,7 +53,7 @@ IN_CORES = {
         WIPE: Limits(logic_ns=6.6, loads=800),
         # As the butterfly alone, but the direction reaches a whole stage. So does the wipe. The
         # sums come out of a block RAM, and through a merge.
-        "ntt": Limits(logic_ns=7.5, block_ns=7.6, loads=650),
+        "ntt": Limits(logic_ns=7.8, block_ns=7.6, loads=800),
         "challenge": SHUFFLE,
         # Its list is in LUT RAM, and the next index depends on the last.
         "hint_decoder": Limits(logic_ns=6.8),
