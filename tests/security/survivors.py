@@ -10,8 +10,8 @@ KILLED_BY = {
     ("codec/rs_pack_plain.sv", "if [rst_i -> 1'b0]"): (
         "security/test_unit_contracts.py::test_reset_drops_the_beat_that_a_lane_module_is_given"
     ),
-    ("codec/rs_round_lane.sv", "[|| (kind_i[RoundHint] && x"): (
-        "rtl/codec/test_rounding.py::test_every_code_and_bound_at_its_edges[level0]"
+    ("codec/rs_hint_encoder.sv", "[|| (out_valid_o && !out_ready_i) -> ]"): (
+        "rtl/codec/test_hints.py::test_encoder_and_its_weight_bound[1]"
     ),
     ("hash/rs_framer.sv", "open = job_i.valid [&& !job_i.trivium -> ]"): (
         "rtl/hash/test_framer.py::test_a_job_for_trivium_passes_by"
