@@ -56,6 +56,7 @@ class Density(Enum):
     """How hard a family's cores are to route."""
 
     ORDINARY = auto()
+    SCATTERED = auto()  # many multipliers and block RAMs, which must lie near their registers
     DENSE = auto()  # a large array of logic
     CROWDED = auto()  # and too much wire for the default placer
 

@@ -27,6 +27,8 @@ _DENSE = ("--freq", "100", "--timing-allow-fail", "--router", "router2", "--tmg-
 # A crowded core does not route as the default placer leaves it; this one needs a quarter less wire.
 _GOALS = {
     Density.ORDINARY: _GOAL,
+    # The default placer leaves some multiplier a row away from its registers, which sets the clock.
+    Density.SCATTERED: (*_GOAL, "--placer", "static"),
     Density.DENSE: _DENSE,
     Density.CROWDED: (*_DENSE, "--placer", "static"),
 }

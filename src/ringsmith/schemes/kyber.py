@@ -6,7 +6,7 @@ from functools import partial
 from ringsmith.compiler.language import Bytes
 from ringsmith.machines import kem
 from ringsmith.machines.kem import KemSteps
-from ringsmith.options import Family, Host
+from ringsmith.options import Density, Family, Host
 from ringsmith.schemes import ml_kem
 from ringsmith.schemes.ml_kem import EncodedKey, Parameters, hash_g, hash_h
 from ringsmith.units.hash import Hash
@@ -74,4 +74,5 @@ FAMILY = Family(
     host=Host.PKE,
     checked_against="kyber-py",
     replays=True,
+    density=Density.SCATTERED,
 )

@@ -15,7 +15,7 @@ from ringsmith.compiler.language import Bytes, Operation, Poly, Scheme, by_name,
 from ringsmith.design import Config
 from ringsmith.machines import kem
 from ringsmith.machines.kem import KemSteps
-from ringsmith.options import Family
+from ringsmith.options import Density, Family
 from ringsmith.units.hash import Hash, HashSteps
 
 Q, N = kem.RING.q, kem.RING.n
@@ -339,4 +339,5 @@ FAMILY = Family(
     fit_for_use=True,
     checked_against="kyber-py",
     replays=True,
+    density=Density.SCATTERED,
 )
