@@ -46,20 +46,37 @@ class Tool:
 
     def run(self, arguments: Sequence[str | Path], log: Path, **variables: str) -> None:
         """Run in the log's directory, without a shell. A failure quotes the first error."""
-        with log.open("wb") as output:
-            status = subprocess.run(
+        self.run_unless(b"", arguments, log, **variables)
+
+    def run_unless(
+        self, sign: bytes, arguments: Sequence[str | Path], log: Path, **variables: str
+    ) -> bool:
+        """As `run`; but if a line of its output has ``sign``, stop it and return False."""
+        with (
+            log.open("wb", buffering=0) as output,
+            subprocess.Popen(
                 [*self.command, *arguments],
                 cwd=log.parent,
                 env={**os.environ, **variables, "PATH": self.search_path},
                 stdin=subprocess.DEVNULL,
-                stdout=output,
+                stdout=subprocess.PIPE if sign else output,
                 stderr=subprocess.STDOUT,
-            ).returncode
+            ) as process,
+        ):
+            try:
+                for line in process.stdout or ():
+                    output.write(line)
+                    if sign in line:
+                        return False
+                status = process.wait()
+            finally:
+                process.kill()
         if status != 0:
             lines = log.read_text(errors="replace").splitlines()
             causes = (line for line in lines if re.search(r"^%|\b(error|ERROR)\b:", line))
             cause = next(causes, f"exit status {status}").strip()[:300]
             raise ToolError(f"{log.stem} failed: {cause} (log: {log})")
+        return True
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """Both synthesis flows, on a design small enough to count by hand."""
 
 import json
+import sys
 
 import pytest
 
-from ringsmith import ToolError
+from ringsmith import ToolError, catalog, toolchain
 from ringsmith.design import Config, Design
 from ringsmith.flow import ecp5, xc7
 
@@ -76,3 +77,21 @@ def test_synth_command(cli, target, column):
     assert column in cli(f"synth ntt --target {target}").out
     result = json.loads(cli(f"synth ntt --target {target} --json").out)
     assert result["lut" if target == "xc7" else "fmax_mhz"] > 50
+
+
+ENDLESS_PLACER = """
+import itertools, sys
+for step in itertools.count() if "static" in sys.argv else ():
+    print(f"Info: iter={step} steplen=1.0", flush=True)
+print("placed by", sys.argv[sys.argv.index("--placer") + 1])
+"""
+
+
+def test_a_placer_that_never_converges_gives_way_to_the_default(tmp_path, monkeypatch):
+    tool = toolchain.Tool((sys.executable, "-c", ENDLESS_PLACER), "endless")
+    monkeypatch.setattr(toolchain, "nextpnr", lambda: tool)
+    monkeypatch.setenv("RINGSMITH_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "netlist.json").touch()
+    run = ecp5._route(tmp_path, catalog.configure("ml-dsa-44"), seed=1)
+    assert (run / "nextpnr.log").read_text() == "placed by heap\n"
+    assert len((run / "static.log").read_text().splitlines()) == 1001

@@ -67,6 +67,8 @@ def _print_clock(figures: Mapping[str, Any]) -> None:
     seeds = ", ".join(f"seed {seed}: {mhz}" for seed, mhz in figures["seeds"].items())
     path = figures["critical_path"]
     print(f"{figures['fmax_mhz']} MHz on {figures['device']} ({seeds})\n")
+    for seed in figures["stalled_seeds"]:
+        print(f"Seed {seed} took the default placer: the static one did not converge.\n")
     print(
         f"Critical path: {path['delay_ns']} ns, {path['routing_ns']} of it routing, "
         f"through {path['logic_levels']} cells"

@@ -32,6 +32,10 @@ _GOALS = {
     Density.DENSE: _DENSE,
     Density.CROWDED: (*_DENSE, "--placer", "static"),
 }
+# That placer takes some 600 steps. But it waits for the block RAMs to spread, and where several
+# have the same neighbours they may never do so.
+_STALLED = b"iter=1000 "
+_STALLED_LOG = "static.log"
 _WRAPPER = "timing_wrapper"
 _CLOCKS = ("aclk", "clk_i")
 MACROS = ("MULTIPLIERS_18X18",)  # see rs_mul
@@ -67,6 +71,7 @@ def clock(design: Design, seeds: int = 1) -> dict[str, Any]:
         "fmax_mhz": clocks[best],
         "median_mhz": round(median(clocks), 2),
         "seeds": {str(seed): mhz for seed, mhz in enumerate(clocks, start=1)},
+        "stalled_seeds": [n for n, run in enumerate(runs, 1) if (run / _STALLED_LOG).exists()],
         "device": DEVICE,
         **{name: reports[best]["utilization"][bel]["used"] for name, bel in _USE.items()},
         "critical_path": _critical_path(reports[best], Netlist(synthesis / "netlist.json")),
@@ -135,7 +140,10 @@ def _route(synthesis: Path, config: Config, seed: int) -> Path:
         with progress.step(f"placing and routing {config.scheme}, seed {seed}"):
             # nextpnr runs in a sandbox, which is sure to see only its working directory.
             shutil.copyfile(synthesis / "netlist.json", directory / "netlist.json")
-            tool.run(arguments, directory / "nextpnr.log")
+            log = directory / "nextpnr.log"
+            if not tool.run_unless(_STALLED, arguments, log):
+                log.replace(directory / _STALLED_LOG)
+                tool.run(["heap" if word == "static" else word for word in arguments], log)
             (directory / "netlist.json").unlink()
 
     return cache.entry("route", [tool.version, synthesis.name, arguments], fill)
