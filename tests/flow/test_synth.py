@@ -92,6 +92,6 @@ def test_a_placer_that_never_converges_gives_way_to_the_default(tmp_path, monkey
     monkeypatch.setattr(toolchain, "nextpnr", lambda: tool)
     monkeypatch.setenv("RINGSMITH_CACHE", str(tmp_path / "cache"))
     (tmp_path / "netlist.json").touch()
-    run = ecp5._route(tmp_path, catalog.configure("ml-dsa-44"), seed=1)
+    run = ecp5._route(tmp_path, catalog.configure("ml-kem-768"), seed=1)
     assert (run / "nextpnr.log").read_text() == "placed by heap\n"
     assert len((run / "static.log").read_text().splitlines()) == 1001
