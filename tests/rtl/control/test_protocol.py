@@ -198,7 +198,12 @@ def test_zeroize_at_any_moment(host, method, stall):
         elif first == whole:
             seen.add("whole")
             assert cycle <= exchange.sent_at[0] or late <= 1, cycle
-            assert second in (whole, refusal)
+            if second not in (whole, refusal):  # it overlapped the wipe, and was being answered
+                assert (
+                    host.design.flush_cycles and cycle >= exchange.received_at[end + 1] - REACTION
+                )
+                assert second == whole[: len(second)], cycle
+                assert exchange.received[-1] == Beat(0, keep=0, last=True)
         else:
             seen.add("cut")
             assert first == whole[: max(len(first), 8)], cycle
