@@ -27,7 +27,8 @@ def test_schoolbook_sums_of_products(unroll, largest):
     jobs, streamed, wanted = [], [], []
     for slots in ([0], [1], [2, 3, 0], [3], [1, 1]):
         polys = [random.choices((0, 8191, *random.choices(range(8192), k=8)), k=N) for _ in slots]
-        jobs += [32 | s << 2 | (i == 0) << 1 | (i == len(slots) - 1) for i, s in enumerate(slots)]
+        for i, s in enumerate(slots):  # valid, vector, first and last of mac_job_t
+            jobs.append(1 << 9 | s << 6 | (i == 0) << 2 | (i == len(slots) - 1) << 1)
         streamed += lanes([value for poly in polys for value in poly], 4, 13)
         pairs = zip(polys, slots, strict=True)
         wanted += (
