@@ -65,10 +65,9 @@ class KemSteps(SamplerSteps, KemCodecSteps, NttSteps, MacSteps):
 
     @property
     def waits_for_matrix(self) -> bool:
-        """With one sponge the products outrun its sampling, unless the matrix is in a slot."""
-        return len(self.able(HashUnit)) == 1 and not (
-            self.machine.planned and self.routine.slot_words
-        )
+        """The products outrun its sampling, unless a plan has two sponges, or it is in a slot."""
+        early = len(self.able(HashUnit)) > 1 or self.routine.slot_words
+        return not (self.machine.planned and early)
 
 
 def complete(defaults: options.Options, given: options.Options) -> dict[str, OptionValue]:
