@@ -29,6 +29,7 @@ _GOALS = {
     Density.ORDINARY: _GOAL,
     # The default placer leaves some multiplier a row away from its registers, which sets the clock.
     Density.SCATTERED: (*_GOAL, "--placer", "static"),
+    Density.ANCHORED: (*_GOAL, "--placer", "static"),
     Density.DENSE: _DENSE,
     Density.CROWDED: (*_DENSE, "--placer", "static"),
 }
@@ -135,16 +136,39 @@ def _route(synthesis: Path, config: Config, seed: int) -> Path:
     density = next((family.density for family in families), Density.ORDINARY)  # or a lone module
     arguments = [*_PART, *_GOALS[density], "--seed", str(seed)]
     arguments += ["--json", "netlist.json", "--report", "report.json"]
+    source = _with_rams_placed(synthesis, config) if density is Density.ANCHORED else synthesis
 
     def fill(directory: Path) -> None:
         with progress.step(f"placing and routing {config.scheme}, seed {seed}"):
             # nextpnr runs in a sandbox, which is sure to see only its working directory.
-            shutil.copyfile(synthesis / "netlist.json", directory / "netlist.json")
+            shutil.copyfile(source / "netlist.json", directory / "netlist.json")
             log = directory / "nextpnr.log"
             if not tool.run_unless(_STALLED, arguments, log):
                 log.replace(directory / _STALLED_LOG)
                 tool.run(["heap" if word == "static" else word for word in arguments], log)
             (directory / "netlist.json").unlink()
+
+    return cache.entry("route", [tool.version, source.name, arguments], fill)
+
+
+def _with_rams_placed(synthesis: Path, config: Config) -> Path:
+    """Return a directory with the netlist, each block RAM fixed where the default placer has it."""
+    tool = toolchain.nextpnr()
+    arguments = [*_PART, "--no-tmdriv", "--no-route", "--timing-allow-fail", "--seed", "1"]
+    arguments += ["--json", "netlist.json", "--write", "placed.json"]
+
+    def fill(directory: Path) -> None:
+        netlist_path, placed_path = directory / "netlist.json", directory / "placed.json"
+        with progress.step(f"placing the block RAMs of {config.scheme}"):
+            shutil.copyfile(synthesis / "netlist.json", netlist_path)
+            tool.run(arguments, directory / "nextpnr.log")
+        (placed,) = json.loads(placed_path.read_bytes())["modules"].values()
+        netlist = json.loads(netlist_path.read_bytes())
+        for name, cell in netlist["modules"][_WRAPPER]["cells"].items():
+            if cell["type"] == _USE["bram18"]:
+                cell["attributes"]["BEL"] = placed["cells"][name]["attributes"]["NEXTPNR_BEL"]
+        netlist_path.write_text(json.dumps(netlist))
+        placed_path.unlink()
 
     return cache.entry("route", [tool.version, synthesis.name, arguments], fill)
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from ringsmith.compiler.language import Scheme
 from ringsmith.machines import dsa, options
-from ringsmith.options import Family, Host
+from ringsmith.options import Density, Family, Host
 from ringsmith.schemes import ml_dsa
 
 SCHEMES = {
@@ -24,4 +24,5 @@ FAMILY = Family(
     partial(ml_dsa.core, schemes=SCHEMES),
     host=Host.SIGNATURE,
     checked_against="dilithium-py",
+    density=Density.ANCHORED,
 )

@@ -16,7 +16,7 @@ from ringsmith.compiler.language import Bytes, Poly, Scheme, by_name, join, padd
 from ringsmith.design import Config
 from ringsmith.machines import dsa, options
 from ringsmith.machines.dsa import DsaSteps
-from ringsmith.options import Family, Host
+from ringsmith.options import Density, Family, Host
 from ringsmith.protocol import Form
 from ringsmith.units.hash import Hash
 from ringsmith.units.masks import Mask
@@ -486,4 +486,5 @@ FAMILY = Family(
     fit_for_use=True,
     host=Host.SIGNATURE,
     checked_against="dilithium-py",
+    density=Density.ANCHORED,
 )
