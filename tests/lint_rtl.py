@@ -52,7 +52,9 @@ def around_a_core() -> Iterator[Job]:
     """The wrappers at every width, and the example."""
     design = catalog.compile_design(catalog.configure("ml-kem-512", profile="compact"))
     files = {bus: naming.core_sources(design) | own for bus, own in wrappers.files(design).items()}
-    yield "AXI4-Lite", "rs_core_axil", files["axi4_lite"], []
+    for bus in ("axi4_lite", "wishbone", "apb", "dma"):
+        yield bus, wrappers.TOPS[bus], files[bus], []
+    yield "wide addresses", "rs_core_dma", files["dma"], ["-GAddressBits=32", "-GMemoryBits=64"]
     for bits in (8, 16, 32, 128):
         yield f"{bits}-bit streams", "rs_core_axis", files["axi4_stream"], [f"-GHostBits={bits}"]
     board = {path.name: path.read_text() for path in EXAMPLE.glob("*.sv")}

@@ -1,10 +1,11 @@
-"""The registers of the AXI4-Lite wrapper: the source for RTL, C, Python and the docs."""
+"""The registers of the bus wrappers: the source for RTL, C, Python and the docs."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ringsmith import protocol
 
-ADDRESS_BITS = 5
+ADDRESS_BITS = 5  # enough for REGISTERS
 ID_VALUE = protocol.IDENTIFY_MAGIC
 
 
@@ -48,8 +49,12 @@ STATUS = Register(
         Bits("RX_LAST", 2, "that word ends the response"),
         Bits("RX_EMPTY", 3, "that word carries nothing: the core cut the response short"),
         Bits("IDLE", 4, "no command and no wipe is under way"),
-        Bits("ERROR", 5, "an access was answered with `SLVERR`; sticky"),
+        Bits("ERROR", 5, "an access was refused; sticky"),
         Bits("ZEROIZED", 6, "the `zeroize` pin was high; sticky, and holds off all data"),
+        Bits("DMA_DONE", 7, "there is a DMA engine; it has no transfer left, and is wiped"),
+        Bits("DMA_ERROR", 8, "memory answered the engine with an error; sticky"),
+        Bits("DMA_CUT", 9, "the response did not end where the transfers said; sticky"),
+        Bits("DMA_LAST", 10, "the status word that the engine took ended the response"),
     ),
 )
 CONTROL = Register(
@@ -59,7 +64,7 @@ CONTROL = Register(
     "each bit acts once",
     (
         Bits("ZEROIZE", 0, "drop the command and the response; wipe the core and its slots"),
-        Bits("CLEAR", 1, "clear `ERROR` and `ZEROIZED`"),
+        Bits("CLEAR", 1, "clear the sticky bits of `STATUS`"),
     ),
 )
 IRQ_ENABLE = Register(
@@ -77,11 +82,34 @@ RX_DATA = Register("RX_DATA", 0x18, "read", "takes the next 4 bytes of the respo
 
 REGISTERS = (ID, STATUS, CONTROL, IRQ_ENABLE, TX_DATA, TX_END, RX_DATA)
 
+DMA_ACTIONS = ("SEND", "STATUS", "STORE", "SKIP")  # in the order of their codes
+DMA_ADDRESS = Register(
+    "DMA_ADDRESS", 0x20, "write", "where the next transfer's buffer starts; clears bits 63:32"
+)
+DMA_ADDRESS_HIGH = Register(
+    "DMA_ADDRESS_HIGH", 0x24, "write", "bits 63:32; refused if any is set beyond `MemoryBits`"
+)
+DMA_QUEUE = Register(
+    "DMA_QUEUE",
+    0x28,
+    "write",
+    "queues a transfer; there is room for 14",
+    (
+        Bits("BYTES", 0, "its length", 28),
+        Bits("ACTION", 28, ", ".join(f"{n} `{name}`" for n, name in enumerate(DMA_ACTIONS)), 2),
+        Bits("LAST", 30, "it ends the command, or must end the response"),
+    ),
+)
+DMA_STATUS_LOW = Register("DMA_STATUS_LOW", 0x2C, "read", "bits 31:0 of the status word")
+DMA_STATUS_HIGH = Register("DMA_STATUS_HIGH", 0x30, "read", "bits 63:32")
 
-def markdown() -> str:
-    """Return the register map as a table."""
+DMA_REGISTERS = (DMA_ADDRESS, DMA_ADDRESS_HIGH, DMA_QUEUE, DMA_STATUS_LOW, DMA_STATUS_HIGH)
+
+
+def markdown(some: Sequence[Register] = REGISTERS) -> str:
+    """Return a register map as a table."""
     lines = ["| offset | register | access | bits | meaning |", "|---|---|---|---|---|"]
-    for r in REGISTERS:
+    for r in some:
         lines.append(f"| 0x{r.offset:02X} | `{r.name}` | {r.access} | | {r.meaning} |")
         lines += [f"| | | | {b.place} `{b.name}` | {b.meaning} |" for b in r.fields]
     return "\n".join(lines)

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ringsmith import registers
 from ringsmith.design import Design
 
 _PORT = re.compile(r"^ +(in|out)put +logic +(?:\[(.+?):0\] +)?(\w+)", re.MULTILINE)
@@ -29,7 +28,7 @@ class Module:
 def read(design: Design, top: str, files: Mapping[str, str]) -> Module:
     text = next(text for path, text in files.items() if Path(path).stem == top)
     header = text[text.index(f"\nmodule {top}") :].partition("\n);")[0]
-    widths = {"AddressBits": registers.ADDRESS_BITS}
+    widths = {}
     if not design.commands:
         q, n = map(design.config.number, ("q", "n"))
         widths = {"Width": (q - 1).bit_length(), "LogN": (n - 1).bit_length()}

@@ -22,8 +22,10 @@ def files(manifest: Mapping[str, Any], modules: Sequence[Module]) -> dict[str, s
     core, clock = manifest["sources"], modules[0].ports[0].name
     wrappers = {bus: wrapper["sources"] for bus, wrapper in manifest.get("wrappers", {}).items()}
     lists = {"files.f": core} | {f"files_{bus}.f": core + more for bus, more in wrappers.items()}
-    filesets = {"core": core, **wrappers}
-    everything = [path for some in filesets.values() for path in some]
+    # Wrappers share files, and a tool must read each once.
+    around = list(dict.fromkeys(path for some in wrappers.values() for path in some))
+    filesets = {"core": core} | ({"wrappers": around} if around else {})
+    everything = core + around
     return {
         **{name: "".join(f"{path}\n" for path in some) for name, some in lists.items()},
         manifest["fusesoc"]: render("fusesoc.core", manifest=manifest, filesets=filesets),

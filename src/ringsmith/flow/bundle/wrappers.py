@@ -5,7 +5,13 @@ from ringsmith.design import Design
 from ringsmith.flow.bundle import naming
 from ringsmith.flow.bundle.template import render
 
-TOPS = {"axi4_lite": "rs_core_axil", "axi4_stream": "rs_core_axis"}
+TOPS = {
+    "axi4_lite": "rs_core_axil",
+    "axi4_stream": "rs_core_axis",
+    "wishbone": "rs_core_wishbone",
+    "apb": "rs_core_apb",
+    "dma": "rs_core_dma",
+}
 
 
 def files(design: Design) -> dict[str, dict[str, str]]:
