@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+#include "board.h"
+
+#include "generated/csr.h"
+
+#define REGISTER(address) (*(volatile uint32_t *)(address))
+#define END_OF_TRANSMISSION 4
+#define EXTERNAL_INTERRUPT UINT32_C(0x8000000b) /* in mcause */
+#define MIE_EXTERNAL 0x800
+#define MSTATUS_INTERRUPTS 0x8
+#define INTERRUPT_MASK "0xbc0" /* VexRiscv's own control register, with a bit for each line */
+#define PATIENCE 15000         /* turns of the loop that waits for an interrupt */
+
+static uint32_t stopwatch_start;
+static volatile int interrupted;
+
+static void put(char character) {
+  while (REGISTER(CSR_UART_TXFULL_ADDR)) continue;
+  REGISTER(CSR_UART_RXTX_ADDR) = (uint8_t)character;
+}
+
+void board_print(const char *text) {
+  while (*text) put(*text++);
+}
+
+void board_print_number(uint32_t number) {
+  if (number >= 10) board_print_number(number / 10);
+  put((char)('0' + number % 10));
+}
+
+void board_print_hex(const uint8_t *data, size_t size) {
+  static const char digits[] = "0123456789abcdef";
+  for (size_t i = 0; i < size; ++i) {
+    put(digits[data[i] / 16]);
+    put(digits[data[i] % 16]);
+  }
+}
+
+void board_stop(void) {
+  put(END_OF_TRANSMISSION);
+  for (;;) continue;
+}
+
+static uint32_t uptime(void) {
+  REGISTER(CSR_TIMER0_UPTIME_LATCH_ADDR) = 1;
+  return REGISTER(CSR_TIMER0_UPTIME_CYCLES_ADDR + 4); /* the low word */
+}
+
+void board_start_stopwatch(void) {
+  board_invalidate_data_cache();
+  board_invalidate_instruction_cache();
+  stopwatch_start = uptime();
+}
+
+uint32_t board_read_stopwatch(void) { return uptime() - stopwatch_start; }
+
+void board_invalidate_data_cache(void) { __asm__ volatile(".word 0x500f" ::: "memory"); }
+
+void board_invalidate_instruction_cache(void) {
+  /* VexRiscv has fetched what follows fence.i already. */
+  __asm__ volatile("fence.i; nop; nop; nop; nop; nop" ::: "memory");
+}
+
+static void unmask(uint32_t lines) { __asm__ volatile("csrw " INTERRUPT_MASK ", %0" ::"r"(lines)); }
+
+/* This variant takes wfi as a nop, so the loop spins on a word in the data cache. */
+int board_wait_for_interrupt(unsigned number) {
+  interrupted = 0;
+  unmask(UINT32_C(1) << number);
+  __asm__ volatile("csrs mie, %0; csrsi mstatus, %1" ::"r"(MIE_EXTERNAL), "i"(MSTATUS_INTERRUPTS));
+  for (unsigned turn = 0; turn < PATIENCE && !interrupted; ++turn) continue;
+  unmask(0);
+  return interrupted;
+}
+
+static inline __attribute__((always_inline)) uint32_t cause_of_trap(void) {
+  uint32_t cause;
+  __asm__ volatile("csrr %0, mcause" : "=r"(cause));
+  return cause;
+}
+
+static void __attribute__((noreturn, used)) report_exception(void) {
+  board_print("exception ");
+  board_print_number(cause_of_trap());
+  board_print("\n");
+  board_stop();
+}
+
+/* A core's line is a level. It is masked here, and falls when the driver has dealt with it. */
+void __attribute__((interrupt, aligned(4))) board_trap(void) {
+  /* A jump, since a call would make every interrupt save all registers. */
+  if (cause_of_trap() != EXTERNAL_INTERRUPT) __asm__ volatile("j report_exception");
+  unmask(0);
+  interrupted = 1;
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: Apache-2.0
+ *
+ * What the firmware needs of the SoC and of VexRiscv: a console, a stopwatch, caches, interrupts.
+ */
+#ifndef BOARD_H
+#define BOARD_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+void board_print(const char *text);
+void board_print_number(uint32_t number);
+void board_print_hex(const uint8_t *data, size_t size);
+void board_stop(void) __attribute__((noreturn));
+
+/* Empties both caches and starts counting cycles. The count includes the stopwatch's own. */
+void board_start_stopwatch(void);
+uint32_t board_read_stopwatch(void);
+
+/* The data cache writes through, so there is never anything to clean. It is emptied whole. */
+void board_invalidate_data_cache(void);
+void board_invalidate_instruction_cache(void);
+
+/* Waits until this interrupt has come, or for some 100,000 cycles. It stays off the bus meanwhile.
+ * Returns whether the interrupt came. */
+int board_wait_for_interrupt(unsigned number);
+
+#endif
