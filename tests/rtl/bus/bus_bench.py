@@ -1,33 +1,16 @@
-"""The cocotb side of test_bus_models.py: cocotbext-axi's models, stalling at random."""
-
-from random import Random
+"""The cocotb side of test_bus_models.py: cocotbext's models, stalling at random."""
 
 import cocotb
-from cocotb.clock import Clock
+from bus_masters import DECODED_BITS, Access, ApbCpu, Cpu, WishboneCpu, random, stalls, start
 from cocotb.triggers import ClockCycles, RisingEdge
-from cocotbext.axi import (
-    AxiLiteBus,
-    AxiLiteMaster,
-    AxiResp,
-    AxiStreamBus,
-    AxiStreamFrame,
-    AxiStreamSink,
-    AxiStreamSource,
-)
+from cocotbext.axi import AxiResp, AxiStreamBus, AxiStreamFrame, AxiStreamSink, AxiStreamSource
 from kyber_py.ml_kem import ML_KEM_512
 
 from ringsmith import registers
 from ringsmith.protocol import HEADER, RESPONSE, Operation, Status, pack_word
-from ringsmith.registers import CONTROL, ID, IRQ_ENABLE, RX_DATA, STATUS, TX_DATA, TX_END
+from ringsmith.registers import CONTROL, ID, IRQ_ENABLE, RX_DATA, STATUS, TX_DATA
 
-random = Random(0)
 bounded = cocotb.test(timeout_time=1_000_000)
-
-
-def stalls():
-    while True:
-        rate = random.choice((0, 0.3, 0.7))
-        yield from (random.random() < rate for _ in range(40))
 
 
 def looped(packet):
@@ -46,25 +29,6 @@ def decapsulation():
         (command[:21], short.to_bytes(8, "little")),
         (command + secret_key, good.to_bytes(8, "little") + secret),
     ]
-
-
-async def start(dut, valid, ready, data, *held):
-    """Reset, then hold the output channel to its rules in every cycle."""
-
-    async def watch():
-        offer = None
-        while True:
-            await RisingEdge(dut.aclk)
-            now = [int(signal.value) for signal in (valid, data, *held)]  # an X raises
-            assert offer in (None, now), "the offer changed"
-            assert now[0] or not now[1], "data without valid"
-            offer = now if now[0] and not ready.value else None
-
-    dut.zeroize.value = dut.aresetn.value = 0
-    Clock(dut.aclk, 2).start(start_high=False)
-    await ClockCycles(dut.aclk, 4)
-    dut.aresetn.value = 1
-    cocotb.start_soon(watch())
 
 
 async def streams(dut):
@@ -111,59 +75,19 @@ async def stream_core(dut):
         assert bytes((await sink.recv()).tdata) == response
 
 
-class Cpu:
-    def __init__(self, dut):
-        dut.aresetn.value = 0
-        self.dut = dut
-        self.bus = AxiLiteMaster(AxiLiteBus.from_prefix(dut, "s_axi"), dut.aclk, dut.aresetn, False)
-        writes, reads = self.bus.write_if, self.bus.read_if
-        channels = writes.aw_channel, writes.w_channel, writes.b_channel
-        for channel in (*channels, reads.ar_channel, reads.r_channel):
-            channel.set_pause_generator(stalls())
+async def cpu_of(dut):
+    """Reset the wrapper, and return a CPU on its bus."""
+    kind = WishboneCpu if hasattr(dut, "wb_clk_i") else ApbCpu if hasattr(dut, "pclk") else Cpu
+    return await kind(dut).start()
 
-    async def start(self):
-        dut = self.dut
-        await start(dut, dut.s_axi_rvalid, dut.s_axi_rready, dut.s_axi_rdata, dut.s_axi_rresp)
-        return self
 
-    async def read(self, register, answer=AxiResp.OKAY):
-        done = await self.bus.read(register.offset, 4)
-        assert done.resp == answer
-        return int.from_bytes(done.data, "little")
-
-    async def write(self, register, value, answer=AxiResp.OKAY):
-        assert (await self.bus.write(register.offset, value.to_bytes(4, "little"))).resp == answer
-
-    async def status(self):
-        value = await self.read(STATUS)
-        return {bits.name for bits in STATUS.fields if value & bits.mask}
-
-    async def send(self, packet):
-        for at in range(0, len(packet) + 1, 4):
-            while at % 8 == 0 and "TX_READY" not in await self.status():
-                pass
-            piece = packet[at : at + 4]
-            if len(piece) == 4:
-                await self.write(TX_DATA, int.from_bytes(piece, "little"))
-            else:
-                noisy = int.from_bytes(piece.ljust(3, b"\xff"), "little")
-                await self.write(TX_END, noisy | len(piece) << TX_END["BYTES"].shift)
-
-    async def receive(self):
-        await self.write(IRQ_ENABLE, STATUS["RX_VALID"].mask)
-        packet, status = b"", set()
-        while "RX_LAST" not in status:
-            while "RX_VALID" not in (status := await self.status()):
-                if not self.dut.irq.value:
-                    await RisingEdge(self.dut.irq)
-            halves = [(await self.read(RX_DATA)).to_bytes(4, "little") for _ in range(2)]
-            packet += b"" if "RX_EMPTY" in status else b"".join(halves)
-        return packet
+def halves(packet):
+    return [int.from_bytes(packet[at : at + 4], "little") for at in range(0, len(packet), 4)]
 
 
 @bounded
-async def lite_loopback(dut):
-    cpu = await Cpu(dut).start()
+async def registers_loopback(dut):
+    cpu = await cpu_of(dut)
     for size in range(34):
         packet = random.randbytes(size)
         sending = cocotb.start_soon(cpu.send(packet))
@@ -174,15 +98,13 @@ async def lite_loopback(dut):
 
 
 @bounded
-async def lite_misuse(dut):
-    cpu = await Cpu(dut).start()
+async def registers_misuse(dut):
+    cpu = await cpu_of(dut)
     assert await cpu.read(ID) == registers.ID_VALUE
     await cpu.write(IRQ_ENABLE, STATUS["ERROR"].mask)
 
-    async def refused(access):
-        done = await access
-        assert done.resp == AxiResp.SLVERR
-        assert not any(getattr(done, "data", b""))
+    async def refused(offset, value=None, size=4):
+        assert await cpu.run(Access(offset, value, AxiResp.SLVERR, size)) == [0]
         assert await cpu.status() == {"TX_READY", "IDLE", "ERROR"}
         assert dut.irq.value
         await cpu.write(CONTROL, CONTROL["CLEAR"].mask)
@@ -190,12 +112,15 @@ async def lite_misuse(dut):
         assert not dut.irq.value
 
     allowed = {register.offset: register.access for register in registers.REGISTERS}
-    for offset in range(0, 1 << registers.ADDRESS_BITS, 4):
+    upper_bits = range(registers.ADDRESS_BITS, min(cpu.address_bits, DECODED_BITS))
+    aliases = [offset | 1 << bit for offset in allowed for bit in upper_bits]
+    for offset in (*range(0, 1 << registers.ADDRESS_BITS, 4), *aliases):
         if "read" not in allowed.get(offset, "") or offset == RX_DATA.offset:
-            await refused(cpu.bus.read(offset, 4))
+            await refused(offset)
         if "write" not in allowed.get(offset, ""):
-            await refused(cpu.bus.write(offset, bytes(4)))
-    await refused(cpu.bus.write(TX_DATA.offset, b"ab"))
+            await refused(offset, 0)
+    for size in (1, 2, 3):
+        await refused(TX_DATA.offset, 0x01020304, size)
 
     # Two words fill the stand-in and the wrapper. A third is refused, and harms neither.
     for half in range(4):
@@ -205,8 +130,8 @@ async def lite_misuse(dut):
 
 
 @bounded
-async def lite_zeroize(dut):
-    cpu = await Cpu(dut).start()
+async def registers_zeroize(dut):
+    cpu = await cpu_of(dut)
     await cpu.send(b"a secret, cut")
     await cpu.read(RX_DATA)
     dut.zeroize.value = 1
@@ -221,8 +146,78 @@ async def lite_zeroize(dut):
 
 
 @bounded
-async def lite_core(dut):
-    cpu = await Cpu(dut).start()
+async def registers_back_to_back(dut):
+    """Each access counts once and gets its own answer, however closely the next one follows."""
+    cpu = await cpu_of(dut)
+    for _ in range(20):
+        packet, enabled = random.randbytes(16), random.getrandbits(7)
+        script = [(Access(TX_DATA.offset, half), 0) for half in halves(packet)]
+        # The stand-in offers the second word only once the first has been read.
+        for at, half in enumerate(halves(looped(packet))):
+            script += [(Access(ID.offset), registers.ID_VALUE)] * (at % 2 == 0)
+            script += [(Access(RX_DATA.offset), half)]
+        script += [
+            (Access(RX_DATA.offset, None, AxiResp.SLVERR), 0),
+            (Access(ID.offset), registers.ID_VALUE),
+            (Access(ID.offset, 0, AxiResp.SLVERR), 0),
+            (Access(IRQ_ENABLE.offset, enabled), 0),
+            (Access(IRQ_ENABLE.offset), enabled),
+        ]
+        accesses, values = zip(*script, strict=True)
+        assert await cpu.run(*accesses) == list(values)
+
+
+async def drive(cpu, request, access, cycles=1):
+    """Wishbone and APB: do what the models will not, and then leave the bus idle for a cycle."""
+    await RisingEdge(cpu.clock)
+    values = *request, int(access.value is not None), cpu.address(access), access.value or 0, 15
+    for line, value in zip((*cpu.request, *cpu.lines), values, strict=True):
+        line.value = value
+    await ClockCycles(cpu.clock, cycles)
+    for line in (*cpu.request, *cpu.lines):
+        line.value = 0
+    await RisingEdge(cpu.clock)
+
+
+@bounded
+async def half_a_request(dut):
+    """Slaves share STB, and PENABLE. CYC, or PSEL, comes before the access proper."""
+    cpu = await cpu_of(dut)
+    await cpu.send(b"unread")
+    for request in ((0, 1), (1, 0)):
+        await drive(cpu, request, Access(CONTROL.offset, CONTROL["ZEROIZE"].mask), cycles=3)
+        await drive(cpu, request, Access(RX_DATA.offset), cycles=3)
+        await drive(cpu, request, Access(ID.offset, 0), cycles=3)
+    assert await cpu.receive() == looped(b"unread") + bytes(2)
+    assert await cpu.status() == {"TX_READY", "IDLE"}
+
+
+@bounded
+async def abandoned_access(dut):
+    """It takes effect once. Its answer never shows, which the CPU's watcher would see."""
+    cpu = await cpu_of(dut)
+    packet = random.randbytes(8)
+    for half in halves(packet):
+        await drive(cpu, (1, 1), Access(TX_DATA.offset, half))
+    await drive(cpu, (1, 1), Access(RX_DATA.offset))
+    assert await cpu.read(RX_DATA) == halves(looped(packet))[1]
+    assert await cpu.status() == {"TX_READY", "IDLE"}
+    await drive(cpu, (1, 1), Access(ID.offset, 0))
+    assert await cpu.status() == {"TX_READY", "IDLE", "ERROR"}
+
+
+@bounded
+async def unaligned_access(dut):
+    cpu = await cpu_of(dut)
+    for lane in (1, 2, 3):
+        assert await cpu.run(Access(ID.offset + lane, None, AxiResp.SLVERR)) == [0]
+        await cpu.run(Access(TX_DATA.offset + lane, 0, AxiResp.SLVERR))
+    assert await cpu.status() == {"TX_READY", "IDLE", "ERROR"}
+
+
+@bounded
+async def registers_core(dut):
+    cpu = await cpu_of(dut)
     for command, response in decapsulation():
         await cpu.send(command)
         assert await cpu.receive() == response

@@ -1,4 +1,6 @@
-"""Both bus ports under cocotbext-axi, in Icarus. The benches are in bus_bench.py."""
+"""The bus wrappers under cocotbext's models, in Icarus. The benches are in bus_bench.py."""
+
+import re
 
 import pytest
 from cocotb_tools.check_results import get_results
@@ -34,9 +36,27 @@ def test_width_adapters(bench, bits):
     bench(with_width(around_loopback("rs_core_axis"), bits), "rs_core_axis", "stream_loopback")
 
 
-def test_registers(bench):
-    names = "lite_loopback", "lite_misuse", "lite_zeroize"
-    bench(around_loopback("rs_core_axil"), "rs_core_axil", *names)
+def with_address(sources, bits):
+    return {p: re.sub(r"AddressBits = \d+", f"AddressBits = {bits}", t) for p, t in sources.items()}
+
+
+@pytest.mark.parametrize(
+    ("top", "bits"),
+    [
+        ("rs_core_axil", 5),
+        pytest.param("rs_core_axil", 12, marks=pytest.mark.ci),
+        pytest.param("rs_core_axil", 32, marks=pytest.mark.ci),
+        pytest.param("rs_core_wishbone", 5, marks=pytest.mark.ci),
+        ("rs_core_wishbone", 32),
+        ("rs_core_apb", 12),
+        pytest.param("rs_core_apb", 32, marks=pytest.mark.ci),
+    ],
+)
+def test_registers(bench, top, bits):
+    names = [f"registers_{name}" for name in ("loopback", "misuse", "zeroize", "back_to_back")]
+    if top != "rs_core_axil":  # an AXI master may not withdraw an offer
+        names += ["half_a_request", "abandoned_access", "unaligned_access"]
+    bench(with_address(around_loopback(top), bits), top, *names)
 
 
 @pytest.mark.slow
@@ -45,7 +65,9 @@ def test_registers(bench):
     [
         ("rs_core", [], "stream_core"),
         ("rs_core_axis", ["axi4_stream"], "stream_core"),
-        ("rs_core_axil", ["axi4_lite"], "lite_core"),
+        ("rs_core_axil", ["axi4_lite"], "registers_core"),
+        ("rs_core_wishbone", ["wishbone"], "registers_core"),
+        ("rs_core_apb", ["apb"], "registers_core"),
     ],
 )
 def test_a_real_core(bench, tmp_path, top, buses, name):

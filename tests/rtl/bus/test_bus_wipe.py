@@ -9,11 +9,23 @@ from support.exports import around_loopback
 from support.unit_sim import Unit
 
 
+class Wrapper(Unit):
+    """A Unit that also knows what Wishbone and APB call their clocks."""
+
+    def tick(self, cycles=1):
+        clocks = {"wb_clk_i", "pclk"} & set(self.ports)
+        if not clocks:
+            return super().tick(cycles)
+        for level in (0, 1) * cycles:
+            self.poke(**dict.fromkeys(clocks, level))
+            super().tick()
+
+
 def differences(top, play, **parameters):
-    units = [Unit(top, extra=around_loopback(top), seed=3, **parameters) for _ in range(2)]
+    units = [Wrapper(top, extra=around_loopback(top), seed=3, **parameters) for _ in range(2)]
     before = [unit.model.state() for unit in units]
     for seed, unit in enumerate(units):
-        pulse(unit, "aresetn", 0)
+        reset(unit)
         play(unit, Random(seed))
         unit.tick(2)
     after = [unit.model.state() for unit in units]
@@ -25,6 +37,11 @@ def pulse(unit, line, level=1):
     unit.poke(**{line: level})
     unit.tick()
     unit.poke(**{line: 1 - level})
+
+
+def reset(unit):
+    (line,) = {"aresetn", "presetn", "wb_rst_i"} & set(unit.ports)
+    pulse(unit, line, int(line == "wb_rst_i"))
 
 
 def transfer(unit, ready, **values):
@@ -85,34 +102,54 @@ def test_zeroize_spares_a_header_in_the_making():
     assert (unit["m_axis_tvalid"], unit["m_axis_tdata"]) == (1, 0x55)
 
 
-def write(unit, register, value):
-    strobes = {"s_axi_awvalid": 1, "s_axi_wvalid": 1, "s_axi_wstrb": 15}
+def axi4_lite(unit, address, value):
     unit.poke(s_axi_bready=1, s_axi_rready=1)
-    transfer(unit, "s_axi_wready", s_axi_awaddr=register.offset, s_axi_wdata=value, **strobes)
+    if value is None:
+        transfer(unit, "s_axi_arready", s_axi_arvalid=1, s_axi_araddr=address)
+    else:
+        strobes = {"s_axi_awvalid": 1, "s_axi_wvalid": 1, "s_axi_wstrb": 15}
+        transfer(unit, "s_axi_wready", s_axi_awaddr=address, s_axi_wdata=value, **strobes)
 
 
-def read_all(unit):
-    write(unit, TX_DATA, 0)
+def wishbone(unit, address, value):
+    data = {} if value is None else {"wb_we_i": 1, "wb_sel_i": 15, "wb_dat_i": value}
+    transfer(unit, "wb_ack_o", wb_cyc_i=1, wb_stb_i=1, wb_adr_i=address, **data)
+
+
+def apb(unit, address, value):
+    data = {} if value is None else {"s_apb_pwrite": 1, "s_apb_pstrb": 15, "s_apb_pwdata": value}
+    setup = {"s_apb_psel": 1, "s_apb_paddr": address, **data}
+    unit.poke(**setup)
+    unit.tick()
+    transfer(unit, "s_apb_pready", s_apb_penable=1, **setup)
+
+
+BUSES = {"rs_core_axil": axi4_lite, "rs_core_wishbone": wishbone, "rs_core_apb": apb}
+
+
+def read_all(unit, access):
+    access(unit, TX_DATA.offset, 0)
     for _ in range(4):
-        transfer(unit, "s_axi_arready", s_axi_arvalid=1, s_axi_araddr=RX_DATA.offset)
+        access(unit, RX_DATA.offset, None)
 
 
 ENDINGS = {
     "read": read_all,
-    "reset": lambda unit: pulse(unit, "aresetn", 0),
-    "pin": lambda unit: pulse(unit, "zeroize"),
-    "held pin": lambda unit: unit.poke(zeroize=1),
-    "register": lambda unit: write(unit, CONTROL, CONTROL["ZEROIZE"].mask),
-    "none": lambda unit: None,
+    "reset": lambda unit, _: reset(unit),
+    "pin": lambda unit, _: pulse(unit, "zeroize"),
+    "held pin": lambda unit, _: unit.poke(zeroize=1),
+    "register": lambda unit, access: access(unit, CONTROL.offset, CONTROL["ZEROIZE"].mask),
+    "none": lambda unit, _: None,
 }
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
-def test_the_registers_keep_nothing(ending):
+@pytest.mark.parametrize("top", BUSES)
+def test_the_registers_keep_nothing(top, ending):
     def play(unit, random):
         for _ in range(3):
-            write(unit, TX_DATA, random.getrandbits(32))
-        ENDINGS[ending](unit)
+            BUSES[top](unit, TX_DATA.offset, random.getrandbits(32))
+        ENDINGS[ending](unit, BUSES[top])
 
-    left = differences("rs_core_axil", play)
+    left = differences(top, play)
     assert left >= 12 if ending == "none" else left == 0
