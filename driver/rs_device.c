@@ -3,7 +3,6 @@
  * Opening and wiping a device.
  */
 #include "rs_bus.h"
-#include "rs_command.h"
 
 #define IDENTITY_OF(words, field) \
   ((words)[RS_IDENTITY_##field##_WORD] >> RS_IDENTITY_##field##_SHIFT & RS_IDENTITY_##field##_MASK)
@@ -15,10 +14,8 @@ static rs_result check_identity(rs_device *device) {
   const rs_result result = rs_execute(device, &request, NULL, 0, outputs);
   if (result != RS_OK) return result;
 
-  uint64_t words[RS_IDENTITY_WORDS] = {0};
-  for (unsigned i = 0; i < sizeof bytes; ++i) {
-    words[i / RS_WORD_BYTES] |= (uint64_t)bytes[i] << 8 * (i % RS_WORD_BYTES);
-  }
+  uint64_t words[RS_IDENTITY_WORDS];
+  for (unsigned i = 0; i < RS_IDENTITY_WORDS; ++i) words[i] = rs_word_at(bytes + i * RS_WORD_BYTES);
   const int same = IDENTITY_OF(words, VERSION) == RS_PROTOCOL_VERSION &&
                    IDENTITY_OF(words, SLOTS) == RS_SLOTS &&
                    IDENTITY_OF(words, KEY_SOURCES) == RS_BUILT_KEY_SOURCES &&
@@ -29,25 +26,26 @@ static rs_result check_identity(rs_device *device) {
 
 rs_result rs_init(rs_device *device, const rs_port *port) {
   if (!device) return RS_ERROR_ARGUMENT;
-  const int usable = port && (port->read ? port->write != NULL : port->base && !port->write);
-  const rs_device closed = {.open = NULL};
-  *device = usable ? (rs_device){.port = *port} : closed;
-  if (!usable) return RS_ERROR_ARGUMENT;
+  rs_port given = {NULL, NULL, NULL, NULL, NULL, NULL, 0};
+  if (port) given = *port;
+  rs_wipe(device, sizeof *device);
+  if (given.read ? !given.write : !given.base || given.write) return RS_ERROR_ARGUMENT;
+  if (!given.timeout_polls) given.timeout_polls = RS_DEFAULT_TIMEOUT_POLLS;
+  device->port = given;
 
   /* Nothing is written to an address that may be some other peripheral's. */
   rs_result result = rs_bus_read(device, RS_REGISTER_ID) == RS_ID ? RS_OK : RS_ERROR_WRONG_CORE;
   if (result == RS_OK) result = rs_zeroize(device);
   if (result == RS_OK) result = check_identity(device);
-  if (result != RS_OK) *device = closed;
+  if (result != RS_OK) rs_wipe(device, sizeof *device);
   return result;
 }
 
 rs_result rs_zeroize(rs_device *device) {
-  uint32_t status;
   if (!device) return RS_ERROR_ARGUMENT;
   if (!device->port.base && !device->port.read) return RS_ERROR_STATE;
   rs_bus_reset(device, RS_OK);
-  return rs_bus_await(device, RS_STATUS_IDLE, &status);
+  return rs_bus_await(device, RS_STATUS_IDLE);
 }
 
 const char *rs_result_name(rs_result result) {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0
  *
- * The driver of rs_core_axil, in C99. The rules for every function:
+ * The driver of the register wrappers, in C99; rs_dma.h adds DMA. The rules for every function:
  *
  * - Only RS_OK (zero) is success. An invalid signature is an error like any other.
  * - The caller owns the device and every buffer. Nothing is allocated, and there is no global
@@ -41,14 +41,38 @@ typedef struct {
   uint32_t timeout_polls; /* reads of STATUS in one wait; 0 for the default */
 } rs_port;
 
+/* How a DMA engine sees the caller's memory; see rs_dma.h. Each hook gets the port's `user`, and
+ * may be NULL. On a CPU that reorders accesses, `clean` and `invalidate` must hold a barrier. */
+typedef struct {
+  /* The engine's address of a buffer, which is contiguous there. By default, the pointer. */
+  uint64_t (*address)(void *user, const void *data);
+  /* Writes what the CPU's cache holds of a buffer back to memory. */
+  void (*clean)(void *user, const void *data, size_t size);
+  /* Makes the CPU's next read of a buffer come from memory. */
+  void (*invalidate)(void *user, void *data, size_t size);
+} rs_memory;
+
 /* The members are the driver's own. */
 typedef struct {
   rs_port port;
   const struct rs_command *open;
   uint32_t unsent;
+  uint32_t status;
   uint16_t tag;
   uint8_t position;
+  uint8_t deferred; /* the next command is only to be started */
+  size_t drawn_size;
+  uint8_t drawn[RS_MOST_RANDOMNESS]; /* zeros, except while randomness is on its way to the core */
   uint8_t commitment[64];
+
+  const struct rs_engine *engine; /* NULL without DMA */
+  rs_memory memory;
+  const struct rs_command *running; /* the engine has the rest of it */
+  struct rs_target {
+    uint8_t *data;
+    size_t size;          /* of the buffer */
+    size_t offset, bytes; /* of its field in the payload */
+  } targets[2];
 } rs_device;
 
 /* Where a key is. Make one with the three functions below. */

@@ -104,11 +104,11 @@ rs_result rs_sign_end(rs_device *device, uint8_t *signature, size_t signature_si
 rs_result rs_sign(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
                   const uint8_t *message, size_t message_size, uint8_t *signature,
                   size_t signature_size) {
-  rs_result result = rs_sign_begin(device, set, key, how);
-  if (result == RS_OK) result = rs_update(device, message, message_size);
-  if (result == RS_OK) return rs_sign_end(device, signature, signature_size);
-  rs_wipe(signature, signature_size);
-  return result;
+  rs_request request = keyed(set, RS_OP_SIGN, key);
+  const rs_output outputs[RS_MOST_OUTPUTS] = {
+      {RS_FIELD_SIGNATURE, signature, signature_size, NULL}};
+  request.how = how;
+  return rs_execute(device, &request, message, message_size, outputs);
 }
 
 rs_result rs_verify_begin(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
@@ -124,7 +124,8 @@ rs_result rs_verify_end(rs_device *device) { return rs_finish(device, RS_OP_VERI
 rs_result rs_verify(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
                     const uint8_t *message, size_t message_size, const uint8_t *signature,
                     size_t signature_size) {
-  rs_result result = rs_verify_begin(device, set, key, how, signature, signature_size);
-  if (result == RS_OK) result = rs_update(device, message, message_size);
-  return result == RS_OK ? rs_verify_end(device) : result;
+  rs_request request = keyed(set, RS_OP_VERIFY, key);
+  request.inputs[1] = (rs_input){RS_FIELD_SIGNATURE, signature, signature_size};
+  request.how = how;
+  return rs_execute(device, &request, message, message_size, no_outputs);
 }

@@ -120,6 +120,9 @@ module rs_dma
   logic       read_valid, buffered, write_pop, send_pop;
   lanes_t     read_word, buffered_word;
   logic [6:0] level;
+  logic       wiped;
+
+  assign wiped = wiped_q == 7'(WipeCycles - 1);
 
   rs_dma_reader #(.MemoryBits(MemoryBits), .CountBits(CountBits)) u_reader (
     .clk_i, .rst_i,
@@ -148,7 +151,7 @@ module rs_dma
   rs_dma_buffer u_buffer (
     .clk_i,
     .rst_i  (state_q == Wipe),
-    .wipe_i (state_q == Wipe && wiped_q != '0),
+    .wipe_i (state_q == Wipe && wiped_q != '0 && !wiped),
     .shift_i(stores ? address[1:0] : -address[1:0]),
     .room_o (room),
     .push_i (read_valid || (take && stores) || state_q == Flush),
@@ -251,7 +254,7 @@ module rs_dma
       Close:  if (core_i.tx_ready) state_q <= Finish;
       Finish: state_q <= Idle;
       default: begin  // Wipe
-        if (wiped_q != 7'(WipeCycles - 1)) begin
+        if (!wiped) begin
           wiped_q <= wiped_q + 1'b1;
         end else if (reader_idle && writer_idle) begin
           state_q    <= Idle;

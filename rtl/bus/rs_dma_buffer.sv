@@ -8,8 +8,8 @@
 // room_o is a credit for 32 words and that empty one, however slowly they come.
 //
 // Latency: 2 cycles.
-// Wipe:    64 cycles of wipe_i, and one more for out_o. rst_i must be high meanwhile, and a cycle
-//          before; push_i is then ignored.
+// Wipe:    64 cycles of wipe_i. rst_i must be high meanwhile, and for a cycle before and after;
+//          push_i is then ignored.
 module rs_dma_buffer
   import rs_bus_pkg::*;
 (

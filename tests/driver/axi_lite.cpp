@@ -1,10 +1,76 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// An AXI4-Lite master on rs_core_axil, for board.c. An access that gets no answer is an error.
+// An AXI4-Lite master on rs_core_axil or rs_core_dma, for board.c. An access that gets no answer is
+// an error. The DMA engine's memory is the board's, a byte at a time.
+#include <deque>
+#include <utility>
+
 #include "harness.h"
+
+struct Memory {
+  struct Burst {
+    uint64_t address;
+    unsigned beats, bytes;
+  };
+  int (*access)(void* board, uint64_t address, uint8_t* byte, int write) = nullptr;  // 0 if done
+  void* board = nullptr;
+  bool stalled = false;
+  std::deque<Burst> reads, writes;
+  bool write_failed = false;
+
+  // Called before each rising edge: sets the inputs for it, and acts on what will be taken there.
+  template <typename Top>
+  auto serve(Top& top, int) -> decltype(top.m_axi_arvalid, void()) {
+    top.m_axi_rvalid = top.m_axi_bvalid = top.m_axi_rresp = 0;
+    top.m_axi_arready = top.m_axi_awready = !stalled && top.aresetn;
+    top.m_axi_wready = !stalled && !writes.empty();
+    if (!stalled && !reads.empty()) read_beat(top);
+    if (top.m_axi_wvalid && top.m_axi_wready) write_beat(top);
+    if (top.m_axi_arvalid && top.m_axi_arready) {
+      reads.push_back({top.m_axi_araddr, top.m_axi_arlen + 1u, 1u << top.m_axi_arsize});
+    }
+    if (top.m_axi_awvalid && top.m_axi_awready) {
+      writes.push_back({top.m_axi_awaddr, top.m_axi_awlen + 1u, 4});
+    }
+  }
+  template <typename Top>
+  void serve(Top&, long) {}
+
+  template <typename Top>
+  void read_beat(Top& top) {
+    Burst& burst = reads.front();
+    uint8_t lanes[4] = {0xdd, 0xdd, 0xdd, 0xdd};
+    for (unsigned i = 0; i < burst.bytes; ++i, ++burst.address) {
+      if (access(board, burst.address, &lanes[burst.address % 4], 0)) top.m_axi_rresp = 2;
+    }
+    memcpy(&top.m_axi_rdata, lanes, 4);
+    top.m_axi_rvalid = 1;
+    top.m_axi_rlast = --burst.beats == 0;
+    if (top.m_axi_rlast) reads.pop_front();
+  }
+
+  template <typename Top>
+  void write_beat(Top& top) {
+    Burst& burst = writes.front();
+    for (unsigned lane = 0; lane < 4; ++lane, ++burst.address) {
+      uint8_t byte = top.m_axi_wdata >> 8 * lane;
+      if (top.m_axi_wstrb >> lane & 1) write_failed |= access(board, burst.address, &byte, 1);
+    }
+    if (--burst.beats) return;
+    writes.pop_front();
+    top.m_axi_bvalid = 1;
+    top.m_axi_bresp = std::exchange(write_failed, false) ? 2 : 0;
+  }
+};
 
 struct Master : rs::Model {
   static constexpr int kPatience = 4;
+  Memory memory;
+
+  void tick(CData& clock) {
+    memory.serve(top, 0);
+    Model::tick(clock);
+  }
 
   Master(uint32_t seed, const char* vcd_path) : Model(seed, vcd_path) {
     top.s_axi_awvalid = top.s_axi_wvalid = top.s_axi_arvalid = top.zeroize = top.aresetn = 0;
@@ -58,4 +124,9 @@ RS_EXPORT int rs_idle(Master* m, uint32_t cycles, int zeroize, int* irq) {
     m->top.zeroize = 0;
     if (irq) *irq = m->top.irq;
   });
+}
+
+RS_EXPORT int rs_attach(Master* m, decltype(Memory::access) access, void* board, int stalled) {
+  m->memory.access = access, m->memory.board = board, m->memory.stalled = stalled;
+  return 0;
 }

@@ -37,6 +37,53 @@ void board_open(board *b, const char *library, uint32_t status_offset, uint32_t 
   CHECK(b->library = dlopen(library, RTLD_NOW));
   LOOK_UP(b, "rs_open", open_model);
   CHECK(b->model = open_model(1, NULL));
+  board_stall(b, 0);
+}
+
+static uint8_t *in_memory(const board *b, uint64_t address) {
+  for (const window *w = b->windows; w < b->windows + WINDOWS; ++w) {
+    if (address - w->address < w->size) return w->bytes + (address - w->address);
+  }
+  return NULL;
+}
+
+static int access_memory(void *user, uint64_t address, uint8_t *byte, int write) {
+  board *b = user;
+  uint8_t *place = in_memory(b, address);
+  check(place != NULL, "the engine left the buffers", __FILE__, __LINE__);
+  if (++b->moved == b->fail_at) return 1;
+  *(write ? place : byte) = *(write ? byte : place);
+  return 0;
+}
+
+void board_stall(board *b, int stalled) {
+  int (*attach)(void *, int (*)(void *, uint64_t, uint8_t *, int), void *, int);
+  LOOK_UP(b, "rs_attach", attach);
+  attach(b->model, access_memory, b, stalled);
+}
+
+void board_clean(void *user, const void *data, size_t size) {
+  window *windows = ((board *)user)->windows;
+  free(windows[WINDOWS - 1].bytes);
+  memmove(windows + 1, windows, (WINDOWS - 1) * sizeof *windows);
+  windows[0] = (window){(uintptr_t)data, size, malloc(size)};
+  memcpy(windows[0].bytes, data, size);
+}
+
+void board_invalidate(void *user, void *data, size_t size) {
+  for (uint8_t *byte = data; size--; ++byte) *byte = *in_memory(user, (uintptr_t)byte);
+}
+
+void board_forget(board *b) {
+  for (window *w = b->windows; w < b->windows + WINDOWS; ++w) w->size = 0;
+  b->moved = 0;
+}
+
+int board_holds_only_zeros(const board *b, const void *data, size_t size) {
+  for (uintptr_t address = (uintptr_t)data; size--; ++address) {
+    if (in_memory(b, address) && *in_memory(b, address)) return 0;
+  }
+  return 1;
 }
 
 static void idle(board *b, uint32_t cycles, int zeroize, int *irq) {
@@ -74,11 +121,15 @@ int board_entropy(void *user, uint8_t *out, size_t size) {
   return b->no_entropy;
 }
 
+int board_idle(board *b, uint32_t cycles, int zeroize) {
+  int irq = 0;
+  idle(b, cycles, zeroize, &irq);
+  return irq;
+}
+
 void board_wait(void *user) {
   board *b = user;
-  int irq = 0;
-  idle(b, 1000000, 0, &irq);
-  CHECK(irq);
+  CHECK(board_idle(b, 1000000, 0));
   ++b->interrupts;
 }
 

@@ -9,6 +9,15 @@
 #include <stdint.h>
 #include <string.h>
 
+/* What memory holds of one buffer. The buffer itself stands for the CPU's cache. */
+typedef struct {
+  uintptr_t address;
+  size_t size;
+  uint8_t *bytes;
+} window;
+
+#define WINDOWS 16
+
 typedef struct {
   void *library, *model;
   uint32_t status_offset, data_offset;
@@ -20,6 +29,9 @@ typedef struct {
   int no_entropy;
   uint8_t next_random;     /* entropy is this counter */
   const uint8_t *last_drawn;
+  window windows[WINDOWS]; /* the newest first; the engine may touch nothing else */
+  unsigned moved;          /* bytes that the engine has read or written */
+  unsigned fail_at;        /* answer the byte of this number, from 1, with an error */
 } board;
 
 void board_open(board *b, const char *library, uint32_t status_offset, uint32_t data_offset);
@@ -27,6 +39,16 @@ uint32_t board_read(void *user, uint32_t offset);
 void board_write(void *user, uint32_t offset, uint32_t value);
 int board_entropy(void *user, uint8_t *out, size_t size);
 void board_wait(void *user);
+int board_idle(board *b, uint32_t cycles, int zeroize); /* stops early at `irq`, and returns it */
+
+/* A memory with no coherence: bytes reach it only by cleaning, and leave only by invalidating. */
+void board_clean(void *user, const void *data, size_t size);
+void board_invalidate(void *user, void *data, size_t size);
+void board_forget(board *b); /* every window */
+void board_stall(board *b, int stalled);
+int board_holds_only_zeros(const board *b, const void *data, size_t size);
+
+#define BOARD_MEMORY {NULL, board_clean, board_invalidate}
 
 #define BOARD_PORT(b) {NULL, board_read, board_write, board_entropy, NULL, (b), 200000}
 
@@ -39,7 +61,7 @@ int all_zero(const uint8_t *data, size_t size);
 void show(const char *name, const uint8_t *data, size_t size); /* for Python to judge */
 
 /* Each returns 0 if it has no scenario of that name. */
-int run_kem(const char *scenario, const char *library, const char *other_library);
-int run_dsa(const char *scenario, const char *library);
+int run_kem(const char *scenario, const char *library, const char *other_library, int dma);
+int run_dsa(const char *scenario, const char *library, int dma);
 
 #endif

@@ -3,7 +3,7 @@
  * Scenarios for the driver of `ml-dsa-44 slots=1`.
  */
 #include "board.h"
-#include "dsa_driver.h"
+#include "dsa_dma.h"
 
 #define SET DSA_ML_DSA_44
 
@@ -81,7 +81,8 @@ static void refusals(void) {
   GIVES(dsa_verify_end(&device), DSA_ERROR_STATE);
 
   /* The core says OK, but the last byte of its c~ is not the signature's. */
-  b.flip_at = 2 + DSA_COMMITMENT_HASH_BYTES / 4, b.flip_bits = UINT32_C(1) << 31;
+  b.flip_at = (device.engine ? 0 : 2) + DSA_COMMITMENT_HASH_BYTES / 4;
+  b.flip_bits = UINT32_C(1) << 31;
   GIVES(verify(PUBLIC, NULL, 6), DSA_ERROR_MISMATCH);
   b.flip_at = 0;
 
@@ -90,6 +91,13 @@ static void refusals(void) {
   GIVES(dsa_update(&device, text, 6), DSA_OK);
   GIVES(dsa_update(&device, NULL, 1), DSA_ERROR_ARGUMENT);
   GIVES(dsa_verify_end(&device), DSA_ERROR_STATE);
+
+  /* Giving up hides the core's verdict, but not the zeroize pin. */
+  GIVES(dsa_verify_begin(&device, SET, PUBLIC, NULL, sig, sizeof sig), DSA_OK);
+  GIVES(dsa_cancel(&device), DSA_OK);
+  GIVES(dsa_verify_begin(&device, SET, PUBLIC, NULL, sig, sizeof sig), DSA_OK);
+  board_idle(&b, 1, 1);
+  GIVES(dsa_cancel(&device), DSA_ERROR_ZEROIZED);
 
   GIVES(dsa_sign_begin(&device, SET, SECRET, NULL), DSA_OK);
   GIVES(dsa_verify_end(&device), DSA_ERROR_STATE);
@@ -115,23 +123,44 @@ static void self_tests(void) {
   GIVES(dsa_pairwise_test(&device, SET, PUBLIC, SECRET, work, sizeof work), DSA_ERROR_MISMATCH);
 }
 
-/* Looks at the driver's dead stack frame before any other call can write over it. */
-__attribute__((no_sanitize("address", "undefined"))) static void leftovers(void) {
-  const dsa_result result = dsa_sign_begin(&device, SET, SECRET, NULL);
-  const volatile uint8_t *drawn = b.last_drawn;
-  unsigned left = 0;
-  for (unsigned i = 0; i < DSA_RANDOMNESS_BYTES; ++i) left |= drawn[i];
-  GIVES(result, DSA_OK);
-  GIVES(left, 0);
+static void leftovers(void) {
+  GIVES(dsa_sign_begin(&device, SET, SECRET, NULL), DSA_OK);
+  CHECK(all_zero(b.last_drawn, DSA_RANDOMNESS_BYTES));
+  CHECK(board_holds_only_zeros(&b, b.last_drawn, DSA_RANDOMNESS_BYTES));
   GIVES(device.unsent, 0);
 }
 
-int run_dsa(const char *scenario, const char *library) {
+/* Every alignment of a message and every length of its last word, against the blocking call. */
+static void started_commands(void) {
+  const dsa_signing how = {DSA_FORM_PURE, text + 1, 3, 1};
+  const size_t too_long = DSA_DMA_QUEUE_BYTES + 1;
+  GIVES(dsa_sign_start(&device, SET, SECRET, NULL, NULL, 1, sig, sizeof sig), DSA_ERROR_ARGUMENT);
+  GIVES(dsa_verify_start(&device, SET, PUBLIC, NULL, text, too_long, sig, sizeof sig),
+        DSA_ERROR_ARGUMENT);
+  for (size_t size = 0; size < 9; ++size) {
+    const uint8_t *message = size ? text + size * 3 % 4 : NULL;
+    GIVES(dsa_sign_start(&device, SET, SECRET, &how, message, size, sig, sizeof sig), DSA_OK);
+    GIVES(dsa_dma_finish(&device), DSA_OK);
+    GIVES(dsa_verify(&device, SET, PUBLIC, &how, message, size, sig, sizeof sig), DSA_OK);
+  }
+  GIVES(sign(SECRET, NULL, sizeof text), DSA_OK);
+  for (size_t less = 0; less < 3; ++less) {
+    b.data_reads = 0, b.flip_at = less == 2, b.flip_bits = 1; /* the first byte of c~ */
+    const size_t size = sizeof text - less % 2;
+    const dsa_result due[] = {DSA_OK, DSA_ERROR_INVALID_SIGNATURE, DSA_ERROR_MISMATCH};
+    GIVES(dsa_verify_start(&device, SET, PUBLIC, NULL, text, size, sig, sizeof sig), DSA_OK);
+    board_wait(&b);
+    GIVES(dsa_dma_finish(&device), due[less]);
+  }
+}
+
+int run_dsa(const char *scenario, const char *library, int dma) {
   const dsa_port port = BOARD_PORT(&b);
+  const dsa_memory hooks = BOARD_MEMORY;
   board_open(&b, library, DSA_REGISTER_STATUS, DSA_REGISTER_RX_DATA);
   for (unsigned i = 0; i < sizeof seed; ++i) seed[i] = (uint8_t)i; /* as the entropy will be */
   for (unsigned i = 0; i < sizeof text; ++i) text[i] = (uint8_t)(i % 251);
-  GIVES(dsa_init(&device, &port), DSA_OK);
+  GIVES(dma ? dsa_init_dma(&device, &port, &hooks) : dsa_init(&device, &port), DSA_OK);
   GIVES(dsa_keygen(&device, SET, NULL, 0, pk, sizeof pk, sk, sizeof sk), DSA_OK);
 
 #define IS(name) !strcmp(scenario, "dsa_" name)
@@ -141,6 +170,7 @@ int run_dsa(const char *scenario, const char *library) {
   else if (IS("slots")) slots();
   else if (IS("self_tests")) self_tests();
   else if (IS("leftovers")) leftovers();
+  else if (IS("started_commands")) started_commands();
   else return 0;
   GIVES(b.refusals, 0);
   return 1;

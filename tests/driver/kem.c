@@ -2,8 +2,11 @@
  *
  * Scenarios for the driver of `ml-kem slots=2`, and for all that the two families share.
  */
+#include <stdlib.h>
+
 #include "board.h"
-#include "kem_driver.h"
+#include "kem_bus.h"
+#include "kem_dma.h"
 
 #define SET KEM_ML_KEM_512
 
@@ -14,6 +17,8 @@ kem_result first_decapsulation(const kem_port *port, const uint8_t *seed, const 
 static board b;
 static kem_device device;
 static kem_port port = BOARD_PORT(&b);
+static const kem_memory hooks = BOARD_MEMORY;
+static int with_dma;
 static uint8_t seed[KEM_SEED_BYTES], pk[KEM_ML_KEM_512_PUBLIC_KEY_BYTES];
 static uint8_t sk[KEM_ML_KEM_512_SECRET_KEY_BYTES], ct[KEM_ML_KEM_512_CIPHERTEXT_BYTES];
 static uint8_t sent[32], got[32], work[KEM_WORK_BYTES];
@@ -21,12 +26,18 @@ static uint8_t sent[32], got[32], work[KEM_WORK_BYTES];
 #define PUBLIC kem_expanded_key(pk, sizeof pk)
 #define SECRET kem_expanded_key(sk, sizeof sk)
 
+static kem_result init(void) {
+  return with_dma ? kem_init_dma(&device, &port, &hooks) : kem_init(&device, &port);
+}
+
 /* Whatever the result, the output is the right secret or nothing. */
 static kem_result decaps(kem_key key) {
   memset(got, 0xee, sizeof got);
   b.accesses = b.data_reads = 0;
+  board_forget(&b);
   const kem_result result = kem_decaps(&device, SET, key, ct, sizeof ct, got, sizeof got);
   CHECK(result == KEM_OK ? !memcmp(got, sent, sizeof got) : all_zero(got, sizeof got));
+  CHECK(result == KEM_OK || board_holds_only_zeros(&b, got, sizeof got));
   return result;
 }
 
@@ -36,6 +47,7 @@ static void operations(void) {
   show("ciphertext", ct, sizeof ct);
   show("shared_secret", sent, sizeof sent);
   GIVES(decaps(SECRET), KEM_OK);
+  GIVES(b.moved, with_dma ? sizeof ct + sizeof sk + sizeof got : 0);
   GIVES(decaps(kem_seed_key(seed, sizeof seed)), KEM_OK);
   ct[0] ^= 1;
   GIVES(kem_decaps(&device, SET, SECRET, ct, sizeof ct, got, sizeof got), KEM_OK);
@@ -131,7 +143,7 @@ static void bad_responses(void) {
 static void time_outs(void) {
   const uint32_t awaited[] = {KEM_STATUS_TX_READY, KEM_STATUS_RX_VALID};
   port.timeout_polls = 5000;
-  GIVES(kem_init(&device, &port), KEM_OK);
+  GIVES(init(), KEM_OK);
   for (unsigned i = 0; i < 2; ++i) {
     b.hidden = awaited[i];
     GIVES(decaps(SECRET), KEM_ERROR_TIMEOUT);
@@ -145,7 +157,7 @@ static void zeroize_pin(void) {
   GIVES(decaps(SECRET), KEM_OK);
   const unsigned all = b.accesses;
   /* Every access of the response's last two words, and some before them. */
-  for (unsigned back = 0; back < all; back += back < 7 ? 1 : all / 6) {
+  for (unsigned back = 0; back < all; back += back < 9 ? 1 : all / 6) {
     b.zeroize_at = 0;
     GIVES(kem_zeroize(&device), KEM_OK);
     b.zeroize_at = all - back;
@@ -159,7 +171,7 @@ static void interrupts(void) {
   GIVES(decaps(SECRET), KEM_OK);
   const unsigned polling = b.accesses;
   port.wait = board_wait;
-  GIVES(kem_init(&device, &port), KEM_OK);
+  GIVES(init(), KEM_OK);
   b.interrupts = 0;
   GIVES(decaps(SECRET), KEM_OK);
   CHECK(b.interrupts > 0 && b.accesses < polling);
@@ -187,11 +199,160 @@ static void wrong_cores(const char *other_library) {
   GIVES(memory[KEM_REGISTER_CONTROL / 4], KEM_CONTROL_ZEROIZE | KEM_CONTROL_CLEAR);
 }
 
-int run_kem(const char *scenario, const char *library, const char *other_library) {
+/* Buffers from the heap, so that the sanitizer guards the byte after each. */
+static void alignments(void) {
+  for (size_t shift = 1; shift < 8; ++shift) {
+    uint8_t *const public_key = (uint8_t *)calloc(1, shift + sizeof pk) + shift;
+    uint8_t *const secret_key = (uint8_t *)calloc(1, shift % 3 + sizeof sk) + shift % 3;
+    uint8_t *const secret = (uint8_t *)calloc(1, shift + sizeof got) + shift;
+    const int kept = shift != 5;
+    GIVES(kem_keygen(&device, SET, seed, sizeof seed, public_key, sizeof pk,
+                     kept ? secret_key : NULL, kept ? sizeof sk : 0), KEM_OK);
+    CHECK(!memcmp(public_key, pk, sizeof pk) && all_zero(public_key - shift, shift));
+    if (!kept) continue;
+    CHECK(!memcmp(secret_key, sk, sizeof sk));
+    const kem_key key = kem_expanded_key(secret_key, sizeof sk);
+    GIVES(kem_decaps(&device, SET, key, ct, sizeof ct, secret, sizeof got), KEM_OK);
+    CHECK(!memcmp(secret, sent, sizeof sent) && all_zero(secret - shift, shift));
+  }
+}
+
+/* The loops for mapped registers, on plain memory that shows one STATUS for ever. */
+static void mapped_loops(void) {
+  enum { STATUS = KEM_REGISTER_STATUS / 4, TX = KEM_REGISTER_TX_DATA / 4 };
+  uint32_t memory[8] = {[KEM_REGISTER_RX_DATA / 4] = 0x03020100};
+  kem_device mapped = {.port = {.base = memory, .timeout_polls = 3}};
+  const uint32_t ready = KEM_STATUS_TX_READY | KEM_STATUS_RX_VALID;
+
+  for (size_t shift = 0; shift < 4; ++shift) {
+    memory[STATUS] = ready;
+    GIVES(kem_bus_send(&mapped, seed + shift, 24), KEM_OK);
+    CHECK(!memcmp(&memory[TX], seed + shift + 20, 4));
+    memset(work, 0xee, sizeof work);
+    GIVES(kem_bus_receive(&mapped, work + shift, 24), KEM_OK);
+    for (size_t i = 0; i < 32; ++i) GIVES(work[i], i - shift < 24 ? (i - shift) % 4 : 0xee);
+  }
+
+  /* STATUS, and what sending and receiving give. */
+  const uint32_t cases[][3] = {
+      {ready | KEM_STATUS_ERROR, KEM_ERROR_BUS, KEM_ERROR_BUS},
+      {ready | KEM_STATUS_ZEROIZED, KEM_ERROR_ZEROIZED, KEM_ERROR_ZEROIZED},
+      {0, KEM_ERROR_TIMEOUT, KEM_ERROR_TIMEOUT},
+      {ready | KEM_STATUS_RX_LAST, KEM_OK, KEM_ERROR_PROTOCOL},
+      {ready | KEM_STATUS_RX_EMPTY, KEM_OK, KEM_ERROR_PROTOCOL}};
+  for (size_t i = 0; i < sizeof cases / sizeof cases[0]; ++i) {
+    memory[STATUS] = cases[i][0], memory[TX] = 0;
+    memset(work, 0, sizeof work);
+    GIVES(kem_bus_send(&mapped, seed, 24), cases[i][1]);
+    GIVES(memory[TX] != 0, cases[i][1] == KEM_OK);
+    GIVES(kem_bus_receive(&mapped, work, 24), cases[i][2]);
+    CHECK(all_zero(work, sizeof work));
+  }
+}
+
+static kem_result start_decaps(void) {
+  memset(got, 0xee, sizeof got);
+  board_forget(&b);
+  return kem_decaps_start(&device, SET, SECRET, ct, sizeof ct, got, sizeof got);
+}
+
+static void no_engine(void) {
+  GIVES(kem_init_dma(&device, &port, &hooks), KEM_OK);
+  GIVES(start_decaps(), KEM_ERROR_UNSUPPORTED);
+  CHECK(all_zero(got, sizeof got));
+  GIVES(kem_dma_finish(&device), KEM_ERROR_STATE);
+  GIVES(decaps(SECRET), KEM_OK);
+}
+
+static void started_commands(void) {
+  GIVES(start_decaps(), KEM_OK);
+  CHECK(!kem_dma_poll(&device) && !board_idle(&b, 100, 0));
+  GIVES(kem_erase(&device, 0), KEM_ERROR_STATE);
+  GIVES(kem_keygen_start(&device, SET, NULL, 0, work, sizeof work, NULL, 0), KEM_ERROR_STATE);
+  GIVES(kem_update(&device, seed, 1), KEM_ERROR_STATE);
+  CHECK(board_idle(&b, 100000, 0) && kem_dma_poll(&device));
+  GIVES(b.moved, sizeof ct + sizeof sk + sizeof got);
+  GIVES(kem_dma_finish(&device), KEM_OK);
+  CHECK(!memcmp(got, sent, sizeof got) && !board_idle(&b, 4, 0));
+  GIVES(kem_dma_finish(&device), KEM_ERROR_STATE);
+
+  /* The same entropy as before, and finish without a poll. */
+  static uint8_t public_key[sizeof pk], secret_key[sizeof sk];
+  b.next_random = 0;
+  GIVES(kem_keygen_start(&device, SET, NULL, 0, public_key, sizeof pk, secret_key, sizeof sk), 0);
+  GIVES(kem_dma_finish(&device), KEM_OK);
+  CHECK(!memcmp(public_key, pk, sizeof pk) && !memcmp(secret_key, sk, sizeof sk));
+  CHECK(all_zero(b.last_drawn, 64) && board_holds_only_zeros(&b, b.last_drawn, 64));
+  GIVES(kem_encaps_start(&device, SET, PUBLIC, work, sizeof work, got, sizeof got), KEM_OK);
+  GIVES(kem_dma_finish(&device), KEM_OK);
+  CHECK(!memcmp(work, ct, sizeof ct) && !memcmp(got, sent, sizeof got));
+
+  sk[sizeof sk - 40] ^= 1;
+  GIVES(start_decaps(), KEM_OK);
+  GIVES(kem_dma_finish(&device), KEM_ERROR_INVALID_KEY);
+  CHECK(all_zero(got, sizeof got));
+  sk[sizeof sk - 40] ^= 1;
+
+  GIVES(start_decaps(), KEM_OK);
+  GIVES(kem_zeroize(&device), KEM_OK);
+  CHECK(all_zero(got, sizeof got));
+  GIVES(kem_dma_finish(&device), KEM_ERROR_STATE);
+  GIVES(decaps(SECRET), KEM_OK);
+}
+
+static void memory_errors(void) {
+  const unsigned inputs = sizeof ct + sizeof sk;
+  const unsigned places[] = {1, sizeof ct, sizeof ct + 1, inputs, inputs + 1, inputs + sizeof got};
+  for (size_t i = 0; i < sizeof places / sizeof places[0]; ++i) {
+    b.fail_at = places[i];
+    GIVES(decaps(SECRET), KEM_ERROR_BUS);
+    GIVES(start_decaps(), KEM_OK);
+    CHECK(board_idle(&b, 100000, 0));
+    GIVES(kem_dma_finish(&device), KEM_ERROR_BUS);
+    CHECK(all_zero(got, sizeof got) && board_holds_only_zeros(&b, got, sizeof got));
+  }
+  b.fail_at = 0;
+  GIVES(decaps(SECRET), KEM_OK);
+
+  port.timeout_polls = 5000;
+  GIVES(init(), KEM_OK);
+  board_stall(&b, 1);
+  GIVES(decaps(SECRET), KEM_ERROR_TIMEOUT);
+  board_stall(&b, 0);
+  board_idle(&b, 100, 0);
+  GIVES(decaps(SECRET), KEM_OK);
+}
+
+/* The pin comes when part of a secret key is in memory. */
+static void cut_secrets(void) {
+  static uint8_t public_key[sizeof pk], secret_key[sizeof sk];
+  for (unsigned stored = 1; stored < sizeof sk; stored += 407) {
+    board_forget(&b);
+    GIVES(kem_keygen_start(&device, SET, seed, 64, public_key, sizeof pk, secret_key, sizeof sk),
+          KEM_OK);
+    while (b.moved < sizeof seed + stored) CHECK(!board_idle(&b, 1, 0));
+    CHECK(!board_holds_only_zeros(&b, secret_key, sizeof sk));
+    board_idle(&b, 1, 1);
+    GIVES(kem_dma_finish(&device), KEM_ERROR_ZEROIZED);
+    CHECK(b.moved < sizeof seed + stored + 16);
+    board_idle(&b, 200, 0);
+    CHECK(all_zero(secret_key, sizeof sk) && board_holds_only_zeros(&b, secret_key, sizeof sk));
+  }
+  const uint32_t forged[] = {KEM_STATUS_DMA_CUT, KEM_STATUS_DMA_LAST};
+  for (unsigned i = 0; i < 2; ++i) {
+    b.forced = forged[i];
+    GIVES(decaps(SECRET), KEM_ERROR_PROTOCOL);
+  }
+  b.forced = 0;
+  GIVES(decaps(SECRET), KEM_OK);
+}
+
+int run_kem(const char *scenario, const char *library, const char *other_library, int dma) {
   if (strncmp(scenario, "kem_", 4)) return 0;
+  with_dma = dma;
   board_open(&b, library, KEM_REGISTER_STATUS, KEM_REGISTER_RX_DATA);
   for (unsigned i = 0; i < sizeof seed; ++i) seed[i] = (uint8_t)i; /* as the entropy will be */
-  GIVES(kem_init(&device, &port), KEM_OK);
+  GIVES(init(), KEM_OK);
   GIVES(kem_keygen(&device, SET, NULL, 0, pk, sizeof pk, sk, sizeof sk), KEM_OK);
   GIVES(kem_encaps(&device, SET, PUBLIC, ct, sizeof ct, sent, sizeof sent), KEM_OK);
 
@@ -206,6 +367,12 @@ int run_kem(const char *scenario, const char *library, const char *other_library
   else if (IS("zeroize_pin")) zeroize_pin();
   else if (IS("interrupts")) interrupts();
   else if (IS("wrong_cores")) wrong_cores(other_library);
+  else if (IS("alignments")) alignments();
+  else if (IS("mapped_loops")) mapped_loops();
+  else if (IS("no_engine")) no_engine();
+  else if (IS("started_commands")) started_commands();
+  else if (IS("memory_errors")) memory_errors();
+  else if (IS("cut_secrets")) cut_secrets();
   else return 0;
   GIVES(b.refusals, 0);
   return 1;

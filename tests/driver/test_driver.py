@@ -1,5 +1,8 @@
 """The C driver, with strict warnings and sanitizers, on the simulated RTL through AXI4-Lite.
 
+Most scenarios run twice: through the registers, and through the DMA engine into a memory that has
+no coherence and nothing but the buffers.
+
 The scenarios are in driver/kem.c and driver/dsa.c. Their entropy is the bytes 0, 1, 2 and so on.
 """
 
@@ -7,13 +10,14 @@ import hashlib
 import os
 import re
 import subprocess
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 from dilithium_py.ml_dsa import ML_DSA_44
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
 
-from ringsmith import registers, toolchain
+from ringsmith import catalog, registers, toolchain
 from ringsmith.sim.build import build_library
 from support import ROOT
 from support.exports import Exported
@@ -22,6 +26,7 @@ HERE = Path(__file__).parent
 GUIDE = ROOT / "docs" / "integration.md"
 STRICT = ["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
 SANITIZE = ["-g", "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+RISC_V = "riscv64-unknown-elf"
 ENTROPY = bytes(range(256))
 TEXT = bytes(i % 251 for i in range(5003))
 OTHER_BUILDS = [
@@ -49,15 +54,15 @@ def link(directory, exports, more):
     return directory / "program"
 
 
-def simulator(exported):
-    top = exported["wrappers"]["axi4_lite"]["top"]
-    return build_library(exported.sources("axi4_lite"), top, HERE / "axi_lite.cpp")
+def simulator(exported, bus="axi4_lite"):
+    top = exported["wrappers"][bus]["top"]
+    parameters = {"MemoryBits": 64} if bus == "dma" else {}
+    return build_library(exported.sources(bus), top, HERE / "axi_lite.cpp", parameters=parameters)
 
 
 def run(*command):
-    # Only the models use the heap, with a C++ library of their own, and they live until exit. One
-    # scenario looks at a dead stack frame on purpose.
-    off = ("detect_leaks", "alloc_dealloc_mismatch", "detect_stack_use_after_return")
+    # The driver has no heap. The models have a C++ library of their own, and live until exit.
+    off = ("detect_leaks", "alloc_dealloc_mismatch")
     options = {"ASAN_OPTIONS": ":".join(f"{check}=0" for check in off)}
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | options)
     assert (done.returncode, done.stderr) == (0, ""), done.stderr
@@ -65,16 +70,26 @@ def run(*command):
 
 
 @pytest.fixture(scope="module")
-def scenario(tmp_path_factory):
+def program(tmp_path_factory):
     directory = tmp_path_factory.mktemp("driver")
     kem = Exported(directory / "kem", "ml-kem", "kem", profile="compact", slots=2)
     dsa = Exported(directory / "dsa", "ml-dsa-44", "dsa", profile="compact", slots=1)
     listings = re.findall(r"```c\n(.*?)```", GUIDE.read_text(), re.DOTALL)
     (directory / "guide.c").write_text("".join(listings))
     tests = [HERE / name for name in ("both.c", "kem.c", "dsa.c")]
-    program = link(directory, [kem, dsa], [*tests, "guide.c"])
-    libraries = simulator(kem), simulator(dsa)
-    return lambda name: run(program, name, *libraries)
+    linked = link(directory, [kem, dsa], [*tests, "guide.c"])
+
+    def play(name, way):
+        # Without its engine the DMA wrapper is the plain one, so the signer is built only once.
+        bus = "dma" if way == "dma" else "axi4_lite"
+        return run(linked, name, simulator(kem, bus), simulator(dsa, "dma"), way)
+
+    return play
+
+
+@pytest.fixture(params=["registers", "dma"])
+def scenario(program, request):
+    return lambda name: program(name, request.param)
 
 
 @pytest.mark.ci
@@ -125,13 +140,28 @@ def test_slots(scenario):
 @pytest.mark.parametrize(
     "name",
     [
-        *("kem_self_tests", "kem_bad_arguments", "kem_bad_responses", "kem_time_outs"),
-        *("kem_zeroize_pin", "kem_interrupts", "kem_wrong_cores"),
-        *("dsa_self_tests", "dsa_refusals", "dsa_leftovers"),
+        *("kem_self_tests", "kem_bad_arguments", "kem_zeroize_pin", "kem_interrupts"),
+        *("kem_alignments", "dsa_self_tests", "dsa_refusals", "dsa_leftovers"),
     ],
 )
 def test_scenarios_that_judge_themselves(scenario, name):
     assert scenario(name) == {}
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize(
+    "name", ["bad_responses", "time_outs", "wrong_cores", "mapped_loops", "no_engine"]
+)
+def test_the_registers_alone(program, name):
+    assert program(f"kem_{name}", "registers") == {}
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize(
+    "name", ["kem_started_commands", "kem_memory_errors", "kem_cut_secrets", "dsa_started_commands"]
+)
+def test_the_engine_alone(program, name):
+    assert program(name, "dma") == {}
 
 
 @pytest.mark.parametrize(("scheme", "options"), OTHER_BUILDS[:-1])
@@ -146,7 +176,29 @@ def test_other_drivers_compile_without_a_c_library(tmp_path, scheme, options):
 @pytest.mark.parametrize(("scheme", "options"), OTHER_BUILDS)
 def test_other_drivers_pass_their_self_test(tmp_path, scheme, options):
     exported = Exported(tmp_path / "core", scheme, **options)
-    assert run(link(tmp_path, [exported], [HERE / "alone.c"]), simulator(exported)) == {}
+    assert run(link(tmp_path, [exported], [HERE / "alone.c"]), simulator(exported, "dma")) == {}
+
+
+@pytest.mark.parametrize(("scheme", "options"), OTHER_BUILDS)
+def test_fields_of_a_response_start_on_words_and_nest_or_lie_apart(scheme, options):
+    """The DMA driver relies on it."""
+    design = catalog.compile_design(catalog.configure(scheme, **options))
+    for command in design.commands.values():
+        spans = sorted((field.offset, -field.size) for field in command.response)
+        assert all(start % 8 == 0 for start, _ in spans)
+        for (start, size), (later, less) in pairwise(spans):
+            assert later >= start - size or later - less <= start - size
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize("level", ["-O0", "-Os", "-O2"])
+def test_the_driver_needs_no_libgcc_even_without_a_multiplier(tmp_path, level):
+    exported = Exported(tmp_path / "core", "ml-dsa-44", profile="compact", slots=1)
+    sources = [exported.directory / path for path in exported["driver"]["sources"]]
+    flags = [*STRICT, level, "-march=rv32i", "-mabi=ilp32", "-ffreestanding", "-nostdlib", "-r"]
+    subprocess.run([f"{RISC_V}-gcc", *flags, *sources, "-o", tmp_path / "all.o"], check=True)
+    listing = subprocess.check_output([f"{RISC_V}-nm", "-uj", tmp_path / "all.o"], text=True)
+    assert set(listing.split()) <= {"memcpy", "memset"}
 
 
 def test_the_guide_has_the_register_map():

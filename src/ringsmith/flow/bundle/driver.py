@@ -13,7 +13,7 @@ _ERRORS = {
     "STATE": "no rs_init, or a call out of order",
     "ENTROPY": "there is no entropy callback, or it failed",
     "TIMEOUT": "the core did not answer within timeout_polls",
-    "BUS": "the wrapper refused an access",
+    "BUS": "the wrapper refused an access, or memory refused its DMA engine",
     "PROTOCOL": "the response had a wrong status, tag, operation or length",
     "WRONG_CORE": "the registers are not those of this export's core",
     "MISMATCH": "the core gave an answer that is known to be wrong",
