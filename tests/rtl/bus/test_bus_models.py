@@ -59,11 +59,11 @@ def test_registers(bench, top, bits):
     bench(with_address(around_loopback(top), bits), top, *names)
 
 
-@pytest.mark.slow
+@pytest.mark.ci
 @pytest.mark.parametrize(
     ("top", "buses", "name"),
     [
-        ("rs_core", [], "stream_core"),
+        pytest.param("rs_core", [], "stream_core", marks=pytest.mark.slow),
         ("rs_core_axis", ["axi4_stream"], "stream_core"),
         ("rs_core_axil", ["axi4_lite"], "registers_core"),
         ("rs_core_wishbone", ["wishbone"], "registers_core"),
