@@ -83,7 +83,8 @@ def build_firmware(
         *(f"-D{name}={value}" for name, value in macros.items()),
         *(f"-I{folder}" for folder in (directory, *headers)),
         *(SOURCES / name for name in _FIRMWARE),
-        *("generated/inputs.S", *objects, "-lgcc"),
+        "generated/inputs.S",
+        *objects,
         *("-T", SOURCES / "firmware.ld", "-o", "firmware.elf"),
     )
     program = directory / "firmware.elf"

@@ -98,7 +98,7 @@ def summary(figures: dict[str, Any]) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("directory", type=Path, help="for the exports, firmware and console.txt")
-    parser.add_argument("--wrapper", choices=_WRAPPERS, default="axi4_lite")
+    parser.add_argument("--wrapper", choices=_WRAPPERS, default="dma")
     parser.add_argument(
         "--misalign",
         type=int,

@@ -37,7 +37,7 @@ _CONSOLE_BYTES = 1 << 16
 
 def make_soc(exports: Mapping[str, Path], wrapper: str) -> Any:
     """Return the finished SoC, with each export under its name."""
-    logging.disable(logging.INFO)
+    logging.disable(logging.INFO)  # LiteX comments on every step
     platform = SimPlatform("simulation", _PINS)
     soc = SoCCore(
         platform,
