@@ -54,7 +54,7 @@ def test_any_exports_compile_in_one_design(cli, tmp_path):
         instances += f"  {parts[number % len(parts)]['top']} u_{number} ();\n"
     Path("all.sv").write_text(f"module all;\n{instances}endmodule\n")
     flags = ["--lint-only", "-Wno-PINMISSING", "-Werror-MODDUP", "--top-module", "all"]
-    toolchain.verilator().run([*flags, *sources, "all.sv"], tmp_path / "lint.log")
+    toolchain.verilator().run([*flags, *dict.fromkeys(sources), "all.sv"], tmp_path / "lint.log")
 
 
 @pytest.mark.ci

@@ -10,7 +10,7 @@ import pytest
 
 from ringsmith import toolchain
 from ringsmith.flow import yosys
-from support.exports import Exported, around_loopback, netlist
+from support.exports import Exported, around_loopback, in_icarus, netlist
 
 
 def test_the_printed_path_leads_to_verilator(cli):
@@ -75,12 +75,9 @@ def test_the_netlist_of_ml_kem_512_is_right_and_has_no_x_on_an_output(tmp_path):
     # Yosys's generic flow, up to the mapping to gates: its models of the vendors' block RAMs have
     # no behaviour. Every flip-flop and memory powers up as X.
     cells = netlist(exported.sources(), exported["top"], "synth -flatten -noalumacc -run :fine")
-    bench, icarus = exported["testbench"], toolchain.icarus()
-    build = ["-g2012", "-Prs_tb.ResetCycles=1", "-o", "sim", exported.directory / bench["source"]]
-    icarus.run([*build, cells], tmp_path / "iverilog.log")
-    vvp = toolchain.Tool((str(icarus.helpers / "vvp"),), icarus.version)
-    vvp.run(["-n", "sim", f"+vectors=core/{bench['vectors']}"], tmp_path / "vvp.log")
-    assert "PASS: 5 commands" in (tmp_path / "vvp.log").read_text()
+    bench = exported["testbench"]
+    build = ["-g2012", "-Prs_tb.ResetCycles=1", exported.directory / bench["source"], cells]
+    assert "PASS: 5 commands" in in_icarus(tmp_path, build, f"+vectors=core/{bench['vectors']}")
 
 
 def test_the_vivado_script_is_sound_tcl_wherever_the_export_lies(tmp_path):
@@ -91,30 +88,35 @@ def test_the_vivado_script_is_sound_tcl_wherever_the_export_lies(tmp_path):
         proc read_xdc {flag mode files} {foreach f $files {source $f}}
         proc get_ports {name} {return $name}
         proc unknown {args} {puts $args}
-        set argv xc7part
-        source [lindex [glob */vivado/*.tcl] 0]
+        foreach argv {xc7part {xc7part rs_core_apb} {xc7part rs_nothing}} {
+          if {[catch {source [lindex [glob */vivado/*.tcl] 0]} why]} {puts $why}
+          puts ====
+        }
         flush stdout
     """)
     toolchain.yosys().run(["-q", "-c", "vivado.tcl"], tmp_path / "tcl.log")
-    log = (tmp_path / "tcl.log").read_text()
-    sources = exported.sources("axi4_lite", "axi4_stream")
+    log, apb, wrong, _ = (tmp_path / "tcl.log").read_text().split("====")
+    sources = exported.sources(*exported["wrappers"])
     assert re.findall("read (.*)", log) == [str(exported.directory / path) for path in sources]
     assert "create_clock -name aclk -period 10.000 aclk" in log
     assert "synth_design -mode out_of_context -top rs_core -part xc7part" in log
+    assert re.findall(r"create_clock .* (\w+)", apb) == ["pclk"] and "-top rs_core_apb" in apb
+    assert wrong.strip().startswith("TOP must be one of: rs_core rs_core_axil")
 
 
-@pytest.mark.parametrize("scheme", ["ml-kem-512", "ntt"])
+@pytest.mark.parametrize("scheme", [pytest.param("ml-kem-512", marks=pytest.mark.ci), "ntt"])
 def test_the_vhdl_components_have_the_ports_that_yosys_sees(tmp_path, scheme):
     exported = Exported(tmp_path / "core", scheme)
     tops = {exported["top"]: exported.sources()} if scheme == "ntt" else {}
     if not tops:
-        tops = {top: around_loopback(top) for top in ("rs_core", "rs_core_axil", "rs_core_axis")}
+        tops = {one["top"]: around_loopback(one["top"]) for one in exported.tops()}
     text = (exported.directory / exported["vhdl"]).read_text()
-    text = text.replace("HostBits/8-1", "3").replace("HostBits-1", "31")
     components = dict(re.findall(r"component (\w+) is(.*?)end component", text, re.DOTALL))
     assert components.keys() == tops.keys()
     for top, files in tops.items():
         listing = yosys.run(files, top, "tee -q -o ports.txt portlist", top) / "ports.txt"
         seen = re.findall(r"(in|out)put \[(\d+):0\] (\w+)", listing.read_text())
-        declared = re.findall(r"(\w+) +: (in|out) +std_logic(?:_vector\((\d+))?", components[top])
-        assert [(way, msb or "0", name) for name, way, msb in declared] == seen != []
+        defaults = {n: int(v) for n, v in re.findall(r"(\w+) : natural := (\d+)", components[top])}
+        declared = re.findall(r"(\w+) +: (in|out) +std_logic(?:_vector\((\S+))?", components[top])
+        declared = [(way, f"{eval(msb or '0', defaults):.0f}", n) for n, way, msb in declared]
+        assert declared == seen != []

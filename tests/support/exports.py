@@ -1,17 +1,25 @@
 """Exports for the tests that use them as a customer would: from their files and manifest."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ringsmith import catalog, sources
+from ringsmith import catalog, sources, toolchain
 from ringsmith.flow import export, yosys
 from ringsmith.flow.bundle.template import render
 
 
 class Exported:
-    def __init__(self, directory: Path, scheme: str, name: str = "rs", **options: object) -> None:
-        design = catalog.compile_design(catalog.configure(scheme, **options))
-        self.directory, self.manifest = directory, export.export(design, directory, name)
+    def __init__(
+        self,
+        directory: Path,
+        scheme: str,
+        name: str = "rs",
+        verilog: bool = False,
+        **options: object,
+    ) -> None:
+        self.design = catalog.compile_design(catalog.configure(scheme, **options))
+        self.directory = directory
+        self.manifest = export.export(self.design, directory, name, verilog=verilog)
 
     def __getitem__(self, key: str):
         return self.manifest[key]
@@ -20,6 +28,24 @@ class Exported:
         """Return path -> text of the core and of these wrappers, in compile order."""
         wrappers = (path for bus in buses for path in self["wrappers"][bus]["sources"])
         return {path: (self.directory / path).read_text() for path in (*self["sources"], *wrappers)}
+
+    def tops(self) -> list[dict]:
+        """Return the manifest's entries for the core and for each wrapper."""
+        return [self.manifest, *self.manifest.get("wrappers", {}).values()]
+
+    def verilog(self, *buses: str) -> list[Path]:
+        """Return the Verilog-2005 files of the core and of these wrappers."""
+        parts = [self["verilog"], *(self["verilog"]["wrappers"][bus] for bus in buses)]
+        return [self.directory / path for part in parts for path in part["sources"]]
+
+
+def in_icarus(directory: Path, build: Sequence[str | Path], *plusargs: str) -> str:
+    """Compile and run a simulation, and return what it printed."""
+    icarus = toolchain.icarus()
+    icarus.run(["-o", "sim", *build], directory / "iverilog.log")
+    vvp = toolchain.Tool((str(icarus.helpers / "vvp"),), icarus.version)
+    vvp.run(["-n", "sim", *plusargs], directory / "vvp.log")
+    return (directory / "vvp.log").read_text()
 
 
 def around_loopback(top: str) -> dict[str, str]:

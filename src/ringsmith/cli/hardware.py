@@ -99,8 +99,11 @@ def export_(
     ] = None,
     profile: common.Profile = None,
     options: common.Set = None,
+    verilog: Annotated[
+        bool, typer.Option("--verilog", help="Also write Verilog-2005. This needs Yosys.")
+    ] = False,
 ) -> None:
     """Write the core as SystemVerilog that stands alone, with wrappers, driver and testbench."""
     design = common.compile_design(scheme, profile, options)
-    manifest = export.export(design, output, name, recorded.figures(design.config))
+    manifest = export.export(design, output, name, recorded.figures(design.config), verilog)
     print(f"{output}: {len(manifest['sources'])} source files, top module {manifest['top']}")

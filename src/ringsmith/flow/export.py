@@ -10,12 +10,17 @@ from ringsmith.flow.bundle import (
     directory,
     driver,
     manifest,
+    memories,
     naming,
+    packaging,
+    plain_verilog,
     ports,
     projects,
+    protocol_page,
     testbench,
     wrappers,
 )
+from ringsmith.flow.bundle.elaboration import Elaboration
 from ringsmith.flow.bundle.naming import renamed
 from ringsmith.flow.bundle.template import render
 from ringsmith.sources import RTL_DIR
@@ -25,34 +30,53 @@ __all__ = ["export", "plan", "renamed"]
 Figures = Mapping[str, Mapping[str, Any]]  # kind -> what is on record
 
 
-def plan(design: Design, name: str | None = None, figures: Figures | None = None) -> dict[str, str]:
-    """Return relative path -> text of every file of an export."""
+def plan(
+    design: Design, name: str | None = None, figures: Figures | None = None, verilog: bool = False
+) -> dict[str, str]:
+    """Return relative path -> text of every file of an export. Only ``verilog`` needs Yosys."""
     prefix = naming.prefix_of(design.config, name)
     files = naming.core_sources(design)
     facts = manifest.describe(design)
     facts |= {"top": design.top, "sources": list(files)}
-    tops = [design.top]
+    around = wrappers.files(design)
+    for sources in around.values():
+        files |= sources
+    tops = [design.top, *(wrappers.TOPS[bus] for bus in around)]
+    elaborated = Elaboration(files, tops)
+    modules = [ports.read(elaborated[top]) for top in tops]
+    core, wrapped = modules[0], dict(zip(around, modules[1:], strict=True))
+
     if design.commands:
-        facts["wrappers"] = {}
-        for bus, sources in wrappers.files(design).items():
-            facts["wrappers"][bus] = {"top": wrappers.TOPS[bus], "sources": list(sources)}
-            tops.append(wrappers.TOPS[bus])
-            files |= sources
+        facts["wrappers"] = {
+            bus: {
+                "top": module.name,
+                "sources": list(around[bus]),
+                "constraints": projects.clock_paths(bus, module, core),
+                **packaging.paths(module),
+            }
+            for bus, module in wrapped.items()
+        }
         code = driver.files(design)
         facts["driver"] = {
             "header": "driver/rs_driver.h",
             "sources": [path for path in code if path.endswith(".c")],
         }
         files |= code
-    modules = [ports.read(design, top, files) for top in tops]
+    if verilog:
+        facts["verilog"] = plain_verilog.paths(core, wrapped)
+        files |= plain_verilog.files(design, core, wrapped)
 
-    facts |= {"testbench": testbench.PATHS, **projects.paths(design.top)}
+    facts |= {"testbench": testbench.PATHS, **projects.paths(design.top), **packaging.paths(core)}
+    facts |= {"memories": memories.PATH, "protocol_page": protocol_page.PATH}
     files |= testbench.files(design) | projects.files(facts, modules)
+    files |= packaging.files(facts, modules) | protocol_page.files(design)
+    files[memories.PATH] = memories.table(elaborated, tops)
     files["README.md"] = render(
         "datasheet.md",
         design=design,
         manifest=facts,
-        core=modules[0],
+        core=core,
+        summaries=wrappers.SUMMARIES,
         figures=figures or {},
     )
     files["LICENSE"] = RTL_DIR.with_name("LICENSE").read_text(encoding="utf-8")
@@ -62,13 +86,17 @@ def plan(design: Design, name: str | None = None, figures: Figures | None = None
 
 
 def export(
-    design: Design, target: Path, name: str | None = None, figures: Figures | None = None
+    design: Design,
+    target: Path,
+    name: str | None = None,
+    figures: Figures | None = None,
+    verilog: bool = False,
 ) -> dict[str, Any]:
     """Write an export, whole or not at all, and return its manifest.
 
     The directory must be new, empty, or an earlier export with nothing added to it.
     """
-    files = plan(design, name, figures)
+    files = plan(design, name, figures, verilog)
     directory.replace(target, files)
     facts: dict[str, Any] = json.loads(files[directory.MANIFEST])
     return facts

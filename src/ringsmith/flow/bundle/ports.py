@@ -1,14 +1,11 @@
-"""The ports of an export's top modules, read from their own headers."""
+"""The parameters and ports of an export's top modules."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
-from ringsmith.design import Design
-
-_PORT = re.compile(r"^ +(in|out)put +logic +(?:\[(.+?):0\] +)?(\w+)", re.MULTILINE)
-_PARAMETER = re.compile(r"^ +parameter int unsigned (\w+) *= (\d+)", re.MULTILINE)
+from pyslang.ast import InstanceSymbol
 
 
 @dataclass(frozen=True)
@@ -21,17 +18,22 @@ class Port:
 @dataclass(frozen=True)
 class Module:
     name: str
-    parameters: Mapping[str, str]
+    parameters: Mapping[str, int]  # with their defaults
     ports: tuple[Port, ...]
 
 
-def read(design: Design, top: str, files: Mapping[str, str]) -> Module:
-    text = next(text for path, text in files.items() if Path(path).stem == top)
-    header = text[text.index(f"\nmodule {top}") :].partition("\n);")[0]
-    widths = {}
-    if not design.commands:
-        q, n = map(design.config.number, ("q", "n"))
-        widths = {"Width": (q - 1).bit_length(), "LogN": (n - 1).bit_length()}
-    numbers = {f"{name}-1": str(width - 1) for name, width in widths.items()}
-    ports = (Port(name, way, numbers.get(msb, msb)) for way, msb, name in _PORT.findall(header))
-    return Module(top, dict(_PARAMETER.findall(header)), tuple(ports))
+def read(top: InstanceSymbol) -> Module:
+    body: Any = top.body
+    parameters = {p.name: int(p.value.value) for p in body.parameters if not p.isLocalParam}
+    ports = (Port(p.name, p.direction.name.lower(), _msb(p, parameters)) for p in body.portList)
+    return Module(top.name, parameters, tuple(ports))
+
+
+def _msb(port: Any, parameters: Container[str]) -> str:
+    """Return it as it is written if the user can change it, and else as a number."""
+    if port.type.isScalar:
+        return ""
+    written = str(port.internalSymbol.declaredType.typeSyntax.dimensions[0].specifier.selector.left)
+    if any(word in parameters for word in re.findall(r"\w+", written)):
+        return written
+    return str(port.type.bitWidth - 1)

@@ -23,6 +23,7 @@ def files(design: Design) -> dict[str, str]:
         patience=max(1_000_000, design.patience),
         entries=sum(not line.startswith("//") for line in lines),
         kinds=_KINDS,
+        options=design.config.options,
     )
     return {PATHS["source"]: bench, PATHS["vectors"]: "\n".join(lines) + "\n"}
 

@@ -13,6 +13,15 @@ TOPS = {
     "dma": "rs_core_dma",
 }
 
+# For the data sheet.
+SUMMARIES = {
+    "axi4_lite": "32-bit AXI4-Lite registers and an interrupt",
+    "axi4_stream": "streams of 8, 16, 32 or 128 bits",
+    "wishbone": "the registers on Wishbone B4",
+    "apb": "the registers on APB4",
+    "dma": "the registers on AXI4-Lite, and an AXI4 master that moves the data",
+}
+
 
 def files(design: Design) -> dict[str, dict[str, str]]:
     """Return what each wrapper needs beyond the core's sources, in compile order."""
