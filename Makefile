@@ -20,7 +20,7 @@ test: tools
 	$(BIN)/python tests/build_cores.py
 	$(PYTEST) -m "not ci and not slow"
 
-# What .ci/run adds to `make test`.
+# What .ci/run adds to `make test`. It needs riscv64-unknown-elf-gcc and ghdl.
 test-ci: tools
 	$(PYTEST) -m "ci and not slow"
 

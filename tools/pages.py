@@ -1,4 +1,4 @@
-"""Writes the tables of README.md and docs/*.md, and the docs' pictures.
+"""Writes the tables of README.md, docs/*.md and the examples' pages, and the docs' pictures.
 
     python -m tools.pages [DIR]...
 
@@ -16,7 +16,7 @@ The first word names it, and the others are its arguments:
 - ``software`` and ``projection`` take patterns.
 - ``diagram`` takes a core's label; ``jobs`` a label and names of its tables; ``description`` the
   name of a function of ml_kem.py.
-- ``modules``, ``exchange`` and ``parameter-sets`` take nothing.
+- ``modules``, ``exchange``, ``parameter-sets`` and ``litex`` take nothing.
 """
 
 import json
@@ -31,7 +31,17 @@ from ringsmith.explore import markup, tables
 from ringsmith.formats import files
 from ringsmith.measure import records
 from ringsmith.measure.records import Kind, Records
-from tools import comparisons, context, host, rows, store, teaching, unit_reference, wire
+from tools import (
+    comparisons,
+    context,
+    host,
+    rows,
+    soc_figures,
+    store,
+    teaching,
+    unit_reference,
+    wire,
+)
 
 PLOT = Path("docs/pareto.svg")
 _DRAWN: Mapping[str, Callable[..., str]] = {
@@ -41,7 +51,11 @@ _DRAWN: Mapping[str, Callable[..., str]] = {
     "exchange": wire.exchange,
     "parameter-sets": wire.parameter_sets,
 }
-_NAMES = (*_DRAWN, *rows.TABLES, *tables.COMPARISONS, "modules", "software", "projection")
+_FROM_FILES: Mapping[str, Callable[[Path], str]] = {
+    "modules": unit_reference.page,
+    "litex": soc_figures.table,
+}
+_NAMES = (*_DRAWN, *rows.TABLES, *tables.COMPARISONS, *_FROM_FILES, "software", "projection")
 _MARKED = re.compile(r"(<!-- table: (.*?) -->\n).*?(<!-- end table -->)", re.DOTALL)
 _NOTE = f"{rows.STALE} Measured on RTL that has changed since, or that was not recorded."
 
@@ -51,8 +65,8 @@ def _body(known: Records, root: Path, name: str, *arguments: str) -> str:
         raise InputError(f"unknown table {name!r}; the tables are {', '.join(_NAMES)}")
     if name in _DRAWN:
         return _DRAWN[name](*arguments)
-    if name == "modules":
-        return unit_reference.page(root)
+    if name in _FROM_FILES:
+        return _FROM_FILES[name](root)
     if name in rows.TABLES:
         return markup.markdown(rows.table(name, known, arguments))
     if name in tables.COMPARISONS:
@@ -80,7 +94,7 @@ def render(page: str, known: Records, root: Path = Path()) -> str:
 
 def stale_pages(root: Path, known: Records) -> dict[Path, str]:
     """Return the right text of each page whose tables differ from the records."""
-    pages = [root / "README.md", *sorted(root.glob("docs/*.md"))]
+    pages = [root / "README.md", *sorted(root.glob("docs/*.md")), *root.glob("examples/*/*.md")]
     texts = {page: page.read_text(encoding="utf-8") for page in pages}
     return {page: new for page, old in texts.items() if (new := render(old, known, root)) != old}
 

@@ -72,7 +72,7 @@ def write_inputs(
 
 
 def build_firmware(
-    directory: Path, objects: Sequence[Path], headers: Sequence[Path], **macros: int
+    directory: Path, objects: Sequence[Path], headers: Sequence[Path], misalignment: int
 ) -> tuple[bytes, bytes]:
     """Return the contents of the ROM and of main RAM.
 
@@ -80,7 +80,7 @@ def build_firmware(
     """
     _gcc(
         directory,
-        *(f"-D{name}={value}" for name, value in macros.items()),
+        f"-DMISALIGNMENT={misalignment}",
         *(f"-I{folder}" for folder in (directory, *headers)),
         *(SOURCES / name for name in _FIRMWARE),
         "generated/inputs.S",

@@ -18,7 +18,12 @@ FORMAT_VERSION = 1
 RECORD = Path(__file__).resolve().parents[2] / "benchmarks" / "litex.json"
 _PACKAGES = ("litex", "migen", "pythondata_cpu_vexriscv")
 _WRAPPERS = ("axi4_lite", "wishbone", "dma")
-_HEADINGS = {"core": "core alone", "registers": "registers", "dma": "DMA"}
+_HEADINGS = {
+    "core": "core alone",
+    "registers": "registers",
+    "dma": "DMA",
+    "interrupts": "interrupts",
+}
 
 
 def check_installation() -> None:
@@ -46,7 +51,6 @@ def measure(directory: Path, wrapper: str, misalignment: int) -> dict[str, Any]:
         drivers[scheme] = cross_compiler.compile_driver(work, [exports[name] / s for s in sources])
     system = soc.make_soc(exports, wrapper)
 
-    with_dma = wrapper == "dma"
     inputs = scenario.inputs(cross_compiler.build_image(work))
     cross_compiler.write_inputs(work, inputs, misalignment, aligned=scenario.IMAGES)
     cache.write_tree(work, soc.firmware_files(system))
@@ -54,24 +58,28 @@ def measure(directory: Path, wrapper: str, misalignment: int) -> dict[str, Any]:
         work,
         [path for objects in drivers.values() for path in objects],
         [path / "driver" for path in exports.values()],
-        WITH_DMA=int(with_dma),
-        MISALIGNMENT=misalignment,
+        misalignment,
     )
 
     simulator = soc.build_simulator(system)
     with progress.step("running the firmware"):
         console = soc.boot(simulator, rom, main_ram)
     (directory / "console.txt").write_text(console, encoding="utf-8")
-    cycles = scenario.judge(console, scenario.expected_console(inputs, with_dma))
+    with_dma = wrapper == "dma"
+    polling, sleeping = scenario.judge(console, scenario.expected_console(inputs, with_dma))
     return {
         "version": FORMAT_VERSION,
         "litex": metadata.version("litex"),
-        "cpu": f"{soc.CPU} {soc.VARIANT}",
+        "cpu": f"VexRiscv {soc.VARIANT}",
         "gcc": cross_compiler.version(),
         "flags": " ".join(cross_compiler.FLAGS),
         "wrapper": wrapper,
         "misalignment": misalignment,
-        "cycles": {"core": scenario.cycles_of_the_cores(inputs), **cycles},
+        "cycles": {
+            "core": scenario.cycles_of_the_cores(inputs),
+            "registers": polling,
+            "dma" if with_dma else "interrupts": sleeping,
+        },
         "driver_code_bytes": {
             scheme: {path.stem.partition("_")[2]: size for path, size in objects.items()}
             for scheme, objects in drivers.items()

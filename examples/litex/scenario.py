@@ -73,13 +73,16 @@ def expected_console(given: dict[str, bytes], with_dma: bool) -> list[str]:
         "verify 32 bytes: DSA_OK",
         "verify 16 KiB: DSA_OK",
     ]
-    lines = ["through: registers", "self-test: KEM_OK", "self-test: DSA_OK", *calls]
     if with_dma:
-        lines += ["through: dma", "init: KEM_OK", "init: DSA_OK", *calls]
-        lines += ["after start: busy", "after the interrupt: done"]
-        lines += ["decaps in the background: KEM_OK", received("second_ciphertext")]
+        background = ["after start: busy", "after the interrupt: done"]
+        background += ["decaps in the background: KEM_OK", received("second_ciphertext")]
+    else:
+        background = ["decaps in the background: KEM_ERROR_UNSUPPORTED"]
+        background += [f"secret received: {bytes(32).hex()}"]
     return [
-        *lines,
+        *("self-test: KEM_OK", "self-test: DSA_OK", *calls),
+        *("init_dma: KEM_OK", "init_dma: DSA_OK", *calls),
+        *background,
         "verify 64 KiB: DSA_OK",
         "boot: the image runs, version 1",
         "verify the altered image: DSA_ERROR_INVALID_SIGNATURE",
@@ -87,20 +90,22 @@ def expected_console(given: dict[str, bytes], with_dma: bool) -> list[str]:
     ]
 
 
-def judge(console: str, expected: list[str]) -> dict[str, Cycles]:
-    """Return the cycles of each call, by the way that its data took, if every line is right."""
-    cycles: dict[str, Cycles] = {}
+def judge(console: str, expected: list[str]) -> tuple[Cycles, Cycles]:
+    """Return the cycles of each call before init_dma and after it, if every line is right."""
+    before: Cycles = {}
+    after: Cycles = {}
+    figures = before
     for number, (line, right) in enumerate(zip_longest(console.splitlines(), expected), start=1):
         timed = _TIMED.fullmatch(line or "")
         if (timed[1] if timed else line) != right:
             raise WrongAnswerError(
                 f"line {number} of the console is {line!r:.80}, and should be {right!r:.80}"
             )
-        if line.startswith("through: "):
-            figures = cycles[line.removeprefix("through: ")] = {}
+        if line.startswith("init_dma: "):
+            figures = after
         elif timed and timed[2] in CALLS:
             figures[timed[2]] = int(timed[3])
-    return cycles
+    return before, after
 
 
 def cycles_of_the_cores(given: dict[str, bytes]) -> Cycles:

@@ -17,7 +17,7 @@ from ringsmith_litex import add_core
 from ringsmith.sim.build import build_library
 from ringsmith.sim.model import Model, Settings
 
-CPU, VARIANT = "vexriscv", "standard"
+VARIANT = "standard"
 _TOP = "soc"
 _HARNESS = Path(__file__).with_name("harness.cpp")
 _SERIAL = [
@@ -42,7 +42,7 @@ def make_soc(exports: Mapping[str, Path], wrapper: str) -> Any:
     soc = SoCCore(
         platform,
         clk_freq=100_000_000,
-        cpu_type=CPU,
+        cpu_type="vexriscv",
         cpu_variant=VARIANT,
         integrated_rom_size=128 << 10,
         integrated_sram_size=32 << 10,
@@ -53,8 +53,9 @@ def make_soc(exports: Mapping[str, Path], wrapper: str) -> Any:
     soc.cd_sys = ClockDomain("sys")
     soc.comb += soc.cd_sys.clk.eq(platform.request("clock"))
     soc.comb += soc.cd_sys.rst.eq(platform.request("reset"))
-    for name, directory in exports.items():
-        add_core(soc, name, directory, wrapper)
+    # The same addresses under every wrapper, so that one firmware runs on them all.
+    for page, (name, directory) in enumerate(exports.items()):
+        add_core(soc, name, directory, wrapper, origin=0x8000_0000 + 0x1000 * page)
     soc.finalize()
     return soc
 

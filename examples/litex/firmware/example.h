@@ -6,8 +6,8 @@
 #ifndef EXAMPLE_H
 #define EXAMPLE_H
 
-#include "dsa_driver.h"
-#include "kem_driver.h"
+#include "dsa_dma.h"
+#include "kem_dma.h"
 
 /* Keys, signatures and outputs start MISALIGNMENT bytes past a word boundary. */
 #define OUTPUT_BUFFER(name, size)                                              \
@@ -24,7 +24,7 @@ void boot_securely(dsa_device *device);
 
 /* "NAME: RESULT" */
 void report(const char *name, const char *result);
-/* "NAME: RESULT in N cycles", since board_start_stopwatch */
+/* "NAME: RESULT in N cycles" */
 void report_cycles(const char *name, const char *result, uint32_t cycles);
 /* "NAME: HEX". It prints secrets, so that they can be checked; a product must not. */
 void report_bytes(const char *name, const uint8_t *data, size_t size);

@@ -4,11 +4,7 @@
  */
 #include "board.h"
 #include "example.h"
-
-#if WITH_DMA
 #include "generated/soc.h"
-#include "kem_dma.h"
-#endif
 
 OUTPUT_BUFFER(public_key, KEM_PUBLIC_KEY_BYTES);
 OUTPUT_BUFFER(secret_key, KEM_SECRET_KEY_BYTES);
@@ -48,7 +44,6 @@ void exchange_keys(kem_device *device) {
   report_bytes("secret received", secret, KEM_SHARED_SECRET_BYTES);
 }
 
-#if WITH_DMA
 /* The last secret is still in the data cache, so this one shows only if the driver invalidates. */
 void decapsulate_in_the_background(kem_device *device) {
   kem_result result = kem_decaps_start(
@@ -65,4 +60,3 @@ void decapsulate_in_the_background(kem_device *device) {
   report("decaps in the background", kem_result_name(result));
   report_bytes("secret received", secret, KEM_SHARED_SECRET_BYTES);
 }
-#endif

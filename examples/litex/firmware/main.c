@@ -1,16 +1,12 @@
 /* SPDX-License-Identifier: Apache-2.0
  *
- * Tests both cores, then runs the demonstrations through the registers, and again with DMA.
+ * Tests both cores, then runs the demonstrations through the registers, and again with DMA and
+ * interrupts. Under a wrapper that has no engine, the driver then falls back to the registers.
  */
 #include "board.h"
 #include "example.h"
 #include "generated/mem.h"
 #include "generated/soc.h"
-
-#if WITH_DMA
-#include "dsa_dma.h"
-#include "kem_dma.h"
-#endif
 
 static void begin_line(const char *name) {
   board_print(name);
@@ -46,12 +42,6 @@ static int fixed_entropy(void *user, uint8_t *out, size_t size) {
   return 0;
 }
 
-static void demonstrate(kem_device *kem, dsa_device *dsa) {
-  exchange_keys(kem);
-  verify_messages(dsa);
-}
-
-#if WITH_DMA
 static void invalidate(void *user, void *data, size_t size) {
   (void)user, (void)data, (void)size;
   board_invalidate_data_cache();
@@ -66,7 +56,6 @@ static void wait_for_dsa(void *user) {
   (void)user;
   board_wait_for_interrupt(DSA_INTERRUPT);
 }
-#endif
 
 int main(void) {
   kem_port kem_at = {.base = (volatile uint32_t *)KEM_BASE, .entropy = fixed_entropy};
@@ -74,7 +63,6 @@ int main(void) {
   kem_device kem;
   dsa_device dsa;
 
-  report("through", "registers");
   kem_result kem_state = kem_init(&kem, &kem_at);
   dsa_result dsa_state = dsa_init(&dsa, &dsa_at);
   if (kem_state == KEM_OK) kem_state = kem_self_test(&kem);
@@ -82,19 +70,20 @@ int main(void) {
   report("self-test", kem_result_name(kem_state));
   report("self-test", dsa_result_name(dsa_state));
   if (kem_state != KEM_OK || dsa_state != DSA_OK) return 1;
-  demonstrate(&kem, &dsa);
+  exchange_keys(&kem);
+  verify_messages(&dsa);
 
-#if WITH_DMA
-  report("through", "dma");
   /* While the CPU sleeps, the engine has the bus to itself. A sleep is a poll, so few will do. */
   kem_at.wait = wait_for_kem;
   dsa_at.wait = wait_for_dsa;
   kem_at.timeout_polls = dsa_at.timeout_polls = 20;
-  report("init", kem_result_name(kem_init_dma(&kem, &kem_at, &(kem_memory){.invalidate = invalidate})));
-  report("init", dsa_result_name(dsa_init_dma(&dsa, &dsa_at, &(dsa_memory){.invalidate = invalidate})));
-  demonstrate(&kem, &dsa);
+  kem_state = kem_init_dma(&kem, &kem_at, &(kem_memory){.invalidate = invalidate});
+  dsa_state = dsa_init_dma(&dsa, &dsa_at, &(dsa_memory){.invalidate = invalidate});
+  report("init_dma", kem_result_name(kem_state));
+  report("init_dma", dsa_result_name(dsa_state));
+  exchange_keys(&kem);
+  verify_messages(&dsa);
   decapsulate_in_the_background(&kem);
-#endif
 
   boot_securely(&dsa);
   return 0;
