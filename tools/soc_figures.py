@@ -1,6 +1,7 @@
 """The table of what `examples/litex/run.py --record` has measured."""
 
 import json
+import textwrap
 from pathlib import Path
 
 from ringsmith.explore import markup
@@ -23,4 +24,5 @@ def table(root: Path) -> str:
         "Each call starts with empty caches and an idle core. Buffers are word-aligned, in "
         "on-chip RAM."
     )
-    return f"{markup.markdown(markup.Table('', ['call', *_COLUMNS.values()], rows))}\n\n{method}"
+    written = markup.markdown(markup.Table("", ["call", *_COLUMNS.values()], rows))
+    return f"{written}\n\n{textwrap.fill(method, 100, break_on_hyphens=False)}"

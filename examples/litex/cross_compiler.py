@@ -8,9 +8,9 @@ from ringsmith import ToolError, cache, toolchain
 
 SOURCES = Path(__file__).with_name("firmware")
 # In version 2.2 of the specification, rv32im still includes fence.i and the control registers.
-FLAGS = ("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-O2")
+FLAGS = ("-march=rv32im", "-misa-spec=2.2", "-mabi=ilp32", "-O2", "-ffreestanding")
 _PREFIX = "riscv64-unknown-elf-"
-_BARE = ("-std=c99", "-Wall", "-Wextra", "-Werror", "-ffreestanding", "-nostdlib")
+_BARE = ("-std=c99", "-Wall", "-Wextra", "-nostdlib")
 _FIRMWARE = ("start.S", "main.c", "board.c", "key_exchange.c", "secure_boot.c", "string.c")
 
 

@@ -11,6 +11,7 @@ import pytest
 from litex.soc.interconnect import axi, wishbone
 from migen import Module, passive, run_simulation
 
+from ringsmith import ToolError
 from support import ROOT
 from support.exports import Exported
 from tools import soc_figures
@@ -204,6 +205,13 @@ def test_it_says_what_to_install(tmp_path):
     done = run(tmp_path, PATH=str(tmp_path))
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "apt-get install gcc-riscv64-unknown-elf" in done.stderr
+
+
+def test_it_says_which_package_to_install(example, monkeypatch):
+    command = example("run")
+    monkeypatch.setitem(sys.modules, "migen", None)
+    with pytest.raises(ToolError, match=r"lacks migen; .* pip install '\.\[litex\]'"):
+        command.check_installation()
 
 
 def assert_within_limits(figures):
