@@ -4,12 +4,14 @@
 /* Four aligned bytes move as one, where the compiler can be told that they have another type. */
 #if defined(__GNUC__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 typedef uint32_t __attribute__((may_alias)) four_bytes;
-#define IS_ALIGNED(pointer) __builtin_expect((uintptr_t)(pointer) % 4 == 0, 1)
+#define IS_ALIGNED(pointer) !RS_RARELY((uintptr_t)(pointer) % 4)
 #else
 typedef uint32_t four_bytes;
 #define IS_ALIGNED(pointer) 0
 #endif
-#define HALF_AT(pointer, half) (((four_bytes *)(uintptr_t)(pointer))[half])
+/* volatile, or the compiler may fold an access into the bytewise one beside it, or a loop of them
+ * into a memcpy, which in firmware often moves bytes. */
+#define HALF_AT(pointer, half) (((volatile four_bytes *)(uintptr_t)(pointer))[half])
 
 static uint32_t load(const uint8_t *from) {
   return from[0] | (uint32_t)from[1] << 8 | (uint32_t)from[2] << 16 | (uint32_t)from[3] << 24;
@@ -22,34 +24,31 @@ static void store(uint8_t *to, uint32_t value) {
   to[3] = (uint8_t)(value >> 24);
 }
 
-uint64_t rs_word_at(const uint8_t bytes[RS_WORD_BYTES]) {
-  uint64_t word = 0;
-  for (unsigned i = RS_WORD_BYTES; i--;) word = word << 8 | bytes[i];
-  return word;
-}
-
-/* volatile, or the compiler makes each loop a memcpy, which in firmware often moves bytes. */
 void rs_copy(uint8_t *to, const uint8_t *from, size_t size) {
   const uint8_t *const end = from + size;
   if (IS_ALIGNED((uintptr_t)to | (uintptr_t)from | size)) {
-    for (; from != end; to += 4, from += 4) *(volatile four_bytes *)(void *)to = HALF_AT(from, 0);
+    for (; from != end; to += 4, from += 4) HALF_AT(to, 0) = HALF_AT(from, 0);
   }
-  while (from != end) *(volatile uint8_t *)to++ = *from++;
+  while (from != end) *to++ = *from++;
 }
 
 void rs_wipe(void *data, size_t size) {
-  volatile uint8_t *byte = data;
-  while (byte && size--) *byte++ = 0;
+  if (!data) return;
+  volatile uint8_t *byte = data, *const end = byte + size;
+  if (IS_ALIGNED((uintptr_t)data | size)) {
+    for (; byte != end; byte += 4) HALF_AT(byte, 0) = 0;
+  }
+  while (byte != end) *byte++ = 0;
 }
 
 uint32_t rs_bus_read(const rs_device *device, uint32_t offset) {
   const rs_port *port = &device->port;
-  return port->read ? port->read(port->user, offset) : port->base[offset / 4];
+  return RS_RARELY(port->read) ? port->read(port->user, offset) : port->base[offset / 4];
 }
 
 void rs_bus_write(const rs_device *device, uint32_t offset, uint32_t value) {
   const rs_port *port = &device->port;
-  if (port->write) {
+  if (RS_RARELY(port->write)) {
     port->write(port->user, offset, value);
   } else {
     port->base[offset / 4] = value;
@@ -66,12 +65,20 @@ rs_result rs_bus_reset(rs_device *device, rs_result cause) {
   return cause;
 }
 
-static rs_result judge(rs_device *device, uint32_t status) {
-  if (!(status & RS_TROUBLE)) return RS_OK;
+RS_RARE static rs_result give_up(rs_device *device, uint32_t status) {
   device->status = status;
   return rs_bus_reset(device, status & (RS_STATUS_ERROR | RS_STATUS_DMA_ERROR) ? RS_ERROR_BUS
                               : status & RS_STATUS_ZEROIZED                    ? RS_ERROR_ZEROIZED
                                                                                : RS_ERROR_PROTOCOL);
+}
+
+rs_result rs_bus_refuse(rs_device *device) {
+  return give_up(device, rs_bus_read(device, RS_REGISTER_STATUS));
+}
+
+rs_result rs_bus_check(rs_device *device) {
+  const uint32_t status = rs_bus_read(device, RS_REGISTER_STATUS);
+  return status & RS_TROUBLE ? give_up(device, status) : RS_OK;
 }
 
 rs_result rs_bus_await(rs_device *device, uint32_t bits) {
@@ -90,42 +97,13 @@ rs_result rs_bus_await(rs_device *device, uint32_t bits) {
   }
   if (armed) rs_bus_write(device, RS_REGISTER_IRQ_ENABLE, 0);
   device->status = status;
-  return judge(device, status);
+  return status & RS_TROUBLE ? give_up(device, status) : RS_OK;
 }
 
-/* ---- The two loops that set a CPU's speed. They move whole words through mapped registers until
- * STATUS shows anything unusual, which they leave to the general code. Each returns where it is. */
+/* ---- Sending. */
 
-static const uint8_t *send_mapped(volatile uint32_t *base, const uint8_t *data, size_t size) {
-  const uint8_t *const end = data + (size - size % RS_WORD_BYTES);
-  const uint32_t watched = RS_STATUS_TX_READY | RS_TROUBLE;
-  for (; data != end; data += RS_WORD_BYTES) {
-    const uint32_t status = base[RS_REGISTER_STATUS / 4];
-    const uint32_t low = IS_ALIGNED(data) ? HALF_AT(data, 0) : load(data);
-    const uint32_t high = IS_ALIGNED(data) ? HALF_AT(data, 1) : load(data + 4);
-    if ((status & watched) != RS_STATUS_TX_READY) break;
-    base[RS_REGISTER_TX_DATA / 4] = low;
-    base[RS_REGISTER_TX_DATA / 4] = high;
-  }
-  return data;
-}
-
-static uint8_t *receive_mapped(volatile uint32_t *base, uint8_t *data, const uint8_t *end) {
-  const uint32_t watched = RS_STATUS_RX_VALID | RS_STATUS_RX_LAST | RS_STATUS_RX_EMPTY | RS_TROUBLE;
-  for (; data != end; data += RS_WORD_BYTES) {
-    if ((base[RS_REGISTER_STATUS / 4] & watched) != RS_STATUS_RX_VALID) break;
-    const uint32_t low = base[RS_REGISTER_RX_DATA / 4];
-    const uint32_t high = base[RS_REGISTER_RX_DATA / 4];
-    if (IS_ALIGNED(data)) {
-      HALF_AT(data, 0) = low;
-      HALF_AT(data, 1) = high;
-    } else {
-      store(data, low);
-      store(data + 4, high);
-    }
-  }
-  return data;
-}
+#define MAY_SEND(base) \
+  (((base)[RS_REGISTER_STATUS / 4] & (RS_STATUS_TX_READY | RS_TROUBLE)) == RS_STATUS_TX_READY)
 
 /* Writes the bytes gathered so far. TX_READY promises a whole word, so only its low half asks. */
 static rs_result flush(rs_device *device, uint32_t offset, uint32_t more_bits) {
@@ -135,14 +113,9 @@ static rs_result flush(rs_device *device, uint32_t offset, uint32_t more_bits) {
   return result;
 }
 
-rs_result rs_bus_send(rs_device *device, const uint8_t *data, size_t size) {
+/* Any bytes through any port. */
+RS_APART static rs_result send_part(rs_device *device, const uint8_t *data, size_t size) {
   while (size) {
-    if (device->position == 0 && !device->port.read) {
-      const uint8_t *const rest = send_mapped(device->port.base, data, size);
-      size -= (size_t)(rest - data);
-      data = rest;
-      if (!size) break;
-    }
     const unsigned lane = device->position % 4u, bytes = lane == 0 && size >= 4 ? 4 : 1;
     device->unsent |= bytes == 4 ? load(data) : (uint32_t)*data << 8 * lane;
     if (lane + bytes == 4) {
@@ -156,9 +129,45 @@ rs_result rs_bus_send(rs_device *device, const uint8_t *data, size_t size) {
   return RS_OK;
 }
 
+/* These loops set a CPU's speed. They move whole words through mapped registers until STATUS shows
+ * anything unusual, which they leave to the general code. Returns the bytes that were moved. */
+static size_t send_mapped(volatile uint32_t *base, const uint8_t *data, size_t size) {
+  const uint8_t *at = data, *const end = data + (size - size % RS_WORD_BYTES);
+  if (IS_ALIGNED(data)) {
+    for (; at != end; at += RS_WORD_BYTES) {
+      const uint32_t low = HALF_AT(at, 0), high = HALF_AT(at, 1); /* while the last write drains */
+      if (!MAY_SEND(base)) break;
+      base[RS_REGISTER_TX_DATA / 4] = low;
+      base[RS_REGISTER_TX_DATA / 4] = high;
+    }
+  } else {
+    for (; at != end && MAY_SEND(base); at += RS_WORD_BYTES) {
+      base[RS_REGISTER_TX_DATA / 4] = load(at);
+      base[RS_REGISTER_TX_DATA / 4] = load(at + 4);
+    }
+  }
+  return (size_t)(at - data);
+}
+
+rs_result rs_bus_send(rs_device *device, const uint8_t *data, size_t size) {
+  while (size) {
+    const int mapped = device->position == 0 && !device->port.read;
+    size_t part = mapped ? send_mapped(device->port.base, data, size) : 0;
+    if (RS_RARELY(part == 0)) {
+      part = RS_WORD_BYTES - device->position;
+      if (part > size) part = size;
+      const rs_result result = send_part(device, data, part);
+      if (result != RS_OK) return result;
+    }
+    data += part;
+    size -= part;
+  }
+  return RS_OK;
+}
+
 rs_result rs_bus_pad(rs_device *device) {
   static const uint8_t zeros[RS_WORD_BYTES] = {0};
-  return rs_bus_send(device, zeros, (RS_WORD_BYTES - device->position) % RS_WORD_BYTES);
+  return send_part(device, zeros, (RS_WORD_BYTES - device->position) % RS_WORD_BYTES);
 }
 
 rs_result rs_bus_end(rs_device *device) {
@@ -168,19 +177,51 @@ rs_result rs_bus_end(rs_device *device) {
   return result;
 }
 
-rs_result rs_bus_receive(rs_device *device, uint8_t *data, size_t size) {
-  uint8_t *const final = data + size - RS_WORD_BYTES;
-  for (; data <= final; data += RS_WORD_BYTES) {
-    if (!device->port.read) data = receive_mapped(device->port.base, data, final);
+/* ---- Receiving. */
+
+#define FRAMING (RS_STATUS_RX_LAST | RS_STATUS_RX_EMPTY)
+#define MAY_RECEIVE(base)                                                          \
+  (((base)[RS_REGISTER_STATUS / 4] & (RS_STATUS_RX_VALID | FRAMING | RS_TROUBLE)) == \
+   RS_STATUS_RX_VALID)
+
+/* As send_mapped. `size` is whole words, and none of them ends the response. */
+static size_t receive_mapped(volatile uint32_t *base, uint8_t *data, size_t size) {
+  if (data && IS_ALIGNED(data)) {
+    uint8_t *at = data, *const end = data + size;
+    for (; at != end && MAY_RECEIVE(base); at += RS_WORD_BYTES) {
+      const uint32_t low = base[RS_REGISTER_RX_DATA / 4], high = base[RS_REGISTER_RX_DATA / 4];
+      HALF_AT(at, 0) = low;
+      HALF_AT(at, 1) = high;
+    }
+    return (size_t)(at - data);
+  }
+  size_t done = 0;
+  for (; done != size && MAY_RECEIVE(base); done += RS_WORD_BYTES) {
+    const uint32_t low = base[RS_REGISTER_RX_DATA / 4], high = base[RS_REGISTER_RX_DATA / 4];
+    if (!data) continue;
+    store(data + done, low);
+    store(data + done + 4, high);
+  }
+  return done;
+}
+
+rs_result rs_bus_receive(rs_device *device, uint8_t *data, size_t size, int last) {
+  const size_t final = (size - 1) / RS_WORD_BYTES * RS_WORD_BYTES; /* where the last word starts */
+  for (size_t at = 0; at < size;) {
+    if (!device->port.read) {
+      at += receive_mapped(device->port.base, data ? data + at : NULL, final - at);
+    }
     const rs_result result = rs_bus_await(device, RS_STATUS_RX_VALID);
-    if (result != RS_OK) return result;
-    if (device->status & (RS_STATUS_RX_EMPTY | (data == final ? 0 : RS_STATUS_RX_LAST))) {
-      return rs_bus_reset(device, RS_ERROR_PROTOCOL);
-    }
-    for (unsigned at = 0; at < RS_WORD_BYTES; at += 4) {
-      store(data + at, rs_bus_read(device, RS_REGISTER_RX_DATA));
-    }
+    if (RS_RARELY(result)) return result;
+    const uint32_t due = last && at == final ? RS_STATUS_RX_LAST : 0;
+    if ((device->status & FRAMING) != due) return rs_bus_refuse(device);
+
+    uint32_t half = 0;
+    do {
+      half = at % 4 ? half >> 8 : rs_bus_read(device, RS_REGISTER_RX_DATA);
+      if (data && at < size) data[at] = (uint8_t)half;
+    } while (++at % RS_WORD_BYTES);
   }
   /* Reads after zeroize give zeros. The next poll would show that, but the last word has none. */
-  return judge(device, rs_bus_read(device, RS_REGISTER_STATUS));
+  return last ? rs_bus_check(device) : RS_OK;
 }

@@ -14,8 +14,10 @@ static rs_result check_identity(rs_device *device) {
   const rs_result result = rs_execute(device, &request, NULL, 0, outputs);
   if (result != RS_OK) return result;
 
-  uint64_t words[RS_IDENTITY_WORDS];
-  for (unsigned i = 0; i < RS_IDENTITY_WORDS; ++i) words[i] = rs_word_at(bytes + i * RS_WORD_BYTES);
+  uint64_t words[RS_IDENTITY_WORDS] = {0};
+  for (unsigned i = sizeof bytes; i--;) {
+    words[i / RS_WORD_BYTES] = words[i / RS_WORD_BYTES] << 8 | bytes[i];
+  }
   const int same = IDENTITY_OF(words, VERSION) == RS_PROTOCOL_VERSION &&
                    IDENTITY_OF(words, SLOTS) == RS_SLOTS &&
                    IDENTITY_OF(words, KEY_SOURCES) == RS_BUILT_KEY_SOURCES &&

@@ -55,24 +55,23 @@ typedef struct {
 /* The members are the driver's own. */
 typedef struct {
   rs_port port;
-  const struct rs_command *open;
-  uint32_t unsent;
-  uint32_t status;
-  uint16_t tag;
-  uint8_t position;
-  uint8_t deferred; /* the next command is only to be started */
-  size_t drawn_size;
-  uint8_t drawn[RS_MOST_RANDOMNESS]; /* zeros, except while randomness is on its way to the core */
-  uint8_t commitment[64];
-
-  const struct rs_engine *engine; /* NULL without DMA */
-  rs_memory memory;
+  const struct rs_engine *engine;   /* NULL without DMA */
+  const struct rs_command *open;    /* it waits for more of its message */
   const struct rs_command *running; /* the engine has the rest of it */
   struct rs_target {
     uint8_t *data;
-    size_t size;          /* of the buffer */
-    size_t offset, bytes; /* of its field in the payload */
-  } targets[2];
+    size_t size;
+  } targets[2]; /* the buffer for each field of the response */
+  uint32_t status;
+  uint16_t tag;
+  uint8_t deferred; /* the next command is only to be started */
+  uint8_t nested;   /* the response's second field is to be copied from its first */
+  rs_memory memory;
+  uint32_t unsent;
+  uint8_t position;
+  size_t drawn_size;
+  uint8_t drawn[RS_MOST_RANDOMNESS]; /* zeros, except while randomness is on its way to the core */
+  uint8_t commitment[64];
 } rs_device;
 
 /* Where a key is. Make one with the three functions below. */

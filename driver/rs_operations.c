@@ -2,9 +2,7 @@
  *
  * The operations of rs_driver.h, each as a request and its outputs.
  */
-#include "rs_command.h"
-
-static const rs_output no_outputs[RS_MOST_OUTPUTS] = {{RS_FIELD_NONE, NULL, 0, NULL}};
+#include "rs_response.h"
 
 rs_key rs_expanded_key(const uint8_t *data, size_t size) {
   return (rs_key){data, size, RS_KEY_EXPANDED, 0};
@@ -69,7 +67,7 @@ rs_result rs_load_public_key(rs_device *device, unsigned set, unsigned slot, con
 
 rs_result rs_erase(rs_device *device, unsigned slot) {
   const rs_request request = {.set = RS_PARAMETER_SET, .operation = RS_OP_ERASE, .slot = slot};
-  return rs_execute(device, &request, NULL, 0, no_outputs);
+  return rs_execute(device, &request, NULL, 0, rs_no_outputs);
 }
 
 rs_result rs_encaps(rs_device *device, unsigned set, rs_key key, uint8_t *ciphertext,
@@ -119,7 +117,9 @@ rs_result rs_verify_begin(rs_device *device, unsigned set, rs_key key, const rs_
   return rs_start(device, &request);
 }
 
-rs_result rs_verify_end(rs_device *device) { return rs_finish(device, RS_OP_VERIFY, no_outputs); }
+rs_result rs_verify_end(rs_device *device) {
+  return rs_finish(device, RS_OP_VERIFY, rs_no_outputs);
+}
 
 rs_result rs_verify(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
                     const uint8_t *message, size_t message_size, const uint8_t *signature,
@@ -127,5 +127,5 @@ rs_result rs_verify(rs_device *device, unsigned set, rs_key key, const rs_signin
   rs_request request = keyed(set, RS_OP_VERIFY, key);
   request.inputs[1] = (rs_input){RS_FIELD_SIGNATURE, signature, signature_size};
   request.how = how;
-  return rs_execute(device, &request, message, message_size, no_outputs);
+  return rs_execute(device, &request, message, message_size, rs_no_outputs);
 }

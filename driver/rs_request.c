@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: Apache-2.0
  *
- * The sending half of rs_command.h. Every argument is checked before the first byte leaves.
+ * The calls of rs_command.h. Every argument is checked before the first byte leaves.
  */
-#include "rs_bus.h"
+#include "rs_response.h"
 
 #define PLACED(field, value) ((uint64_t)(value) << RS_HEADER_##field##_SHIFT)
 #define MOST_CONTEXT_BYTES 255
 #define LEAST_FOR_DMA 128u /* bytes of a message; fewer are quicker through the registers */
 
-const rs_command *rs_find_command(const rs_request *request) {
+static inline const rs_command *find_command(const rs_request *request) {
   for (const rs_command *row = rs_commands; row < rs_commands + RS_COMMANDS; ++row) {
-    if (row->set == request->set && row->operation == request->operation &&
+    if (row->operation == request->operation && row->set == request->set &&
         row->key_source == request->key_source && row->store == request->store) {
       return row;
     }
@@ -18,40 +18,60 @@ const rs_command *rs_find_command(const rs_request *request) {
   return NULL;
 }
 
-/* Finds the bytes of a field. Randomness is drawn if the caller gave none. */
-static rs_result find_input(rs_device *device, const rs_request *request, const rs_field *field,
-                            const uint8_t **data) {
-  for (const rs_input *in = request->inputs; in < request->inputs + RS_MOST_INPUTS; ++in) {
-    if (in->name != field->name) continue;
-    if (in->size == field->size) return (*data = in->data) ? RS_OK : RS_ERROR_ARGUMENT;
-    if (in->name == RS_FIELD_SIGNATURE) return RS_ERROR_INVALID_SIGNATURE;
-    /* FIPS 203, 7.2 and 7.3, count the length among a key's checks. */
-    if (in->name == RS_FIELD_PUBLIC_KEY || in->name == RS_FIELD_SECRET_KEY) {
-      return RS_ERROR_INVALID_KEY;
-    }
-    if (in->data || in->size) return RS_ERROR_ARGUMENT;
-  }
-  if (field->name != RS_FIELD_RANDOMNESS || field->size > RS_MOST_RANDOMNESS) {
-    return RS_ERROR_ARGUMENT;
-  }
-  *data = device->drawn;
-  if (request->operation == RS_OP_SIGN && request->how && request->how->deterministic) return RS_OK;
+const rs_command *rs_find_command(const rs_request *request) { return find_command(request); }
 
+/* Finds the request's command, if the device can run it now. */
+static rs_result admit(const rs_device *device, const rs_request *request,
+                       const rs_command **command) {
+  /* Only a successful rs_init leaves a time-out. */
+  if (RS_RARELY(device->open || device->running || !device->port.timeout_polls)) {
+    return RS_ERROR_STATE;
+  }
+  *command = find_command(request);
+  if (RS_RARELY(!*command)) return RS_ERROR_UNSUPPORTED;
+  return RS_RARELY(request->slot) && request->slot + 1ull > RS_SLOTS ? RS_ERROR_ARGUMENT : RS_OK;
+}
+
+RS_RARE static rs_result wrong_size(rs_field_name name) {
+  if (name == RS_FIELD_SIGNATURE) return RS_ERROR_INVALID_SIGNATURE;
+  /* FIPS 203, 7.2 and 7.3, count the length among a key's checks. */
+  const int is_key = name == RS_FIELD_PUBLIC_KEY || name == RS_FIELD_SECRET_KEY;
+  return is_key ? RS_ERROR_INVALID_KEY : RS_ERROR_ARGUMENT;
+}
+
+RS_APART static rs_result draw(rs_device *device, const rs_request *request, size_t size) {
   const rs_port *port = &device->port;
-  device->drawn_size = field->size;
-  const int failed = !port->entropy || port->entropy(port->user, device->drawn, field->size) != 0;
-  return failed ? RS_ERROR_ENTROPY : RS_OK;
+  if (RS_RARELY(size > RS_MOST_RANDOMNESS)) return RS_ERROR_ARGUMENT;
+  if (request->operation == RS_OP_SIGN && request->how && request->how->deterministic) return RS_OK;
+  device->drawn_size = size;
+  if (port->entropy && port->entropy(port->user, device->drawn, size) == 0) return RS_OK;
+  return RS_ERROR_ENTROPY;
 }
 
 void rs_wipe_drawn(rs_device *device) {
   const size_t size = device->drawn_size;
-  if (!size) return;
   rs_wipe(device->drawn, size);
   device->drawn_size = 0;
   if (device->memory.clean) device->memory.clean(device->port.user, device->drawn, size);
 }
 
-static rs_result check_signing(const rs_command *command, const rs_signing *how) {
+/* Finds the bytes of a field. Randomness is drawn if the caller gave none. */
+static rs_result find_input(rs_device *device, const rs_request *request, const rs_field *field,
+                            const uint8_t **data) {
+  const int is_randomness = field->name == RS_FIELD_RANDOMNESS;
+  for (const rs_input *in = request->inputs; in < request->inputs + RS_MOST_INPUTS; ++in) {
+    if (in->name != field->name) continue;
+    if (in->size == field->size) return RS_RARELY(!(*data = in->data)) ? RS_ERROR_ARGUMENT : RS_OK;
+    if (!is_randomness || in->data || in->size) return wrong_size(in->name);
+  }
+  *data = device->drawn;
+  return RS_RARELY(!is_randomness) ? RS_ERROR_ARGUMENT : draw(device, request, field->size);
+}
+
+RS_APART static rs_result find_signing(const rs_command *command, const rs_request *request,
+                                          rs_signing *how) {
+  if (!(command->forms & 1u << RS_FORM_PURE)) how->form = RS_FORM_INTERNAL;
+  if (request->how) *how = *request->how;
   const int takes_context = how->form == RS_FORM_PURE || how->form == RS_FORM_PRE_HASH;
   if (how->form > RS_FORM_EXTERNAL_MU || (how->context_size && !how->context) ||
       how->context_size > (takes_context ? MOST_CONTEXT_BYTES : 0u)) {
@@ -60,72 +80,59 @@ static rs_result check_signing(const rs_command *command, const rs_signing *how)
   return command->forms & 1u << how->form ? RS_OK : RS_ERROR_UNSUPPORTED;
 }
 
-static rs_result send_padded(rs_device *device, const uint8_t *data, size_t size) {
-  if (!size) return RS_OK;
-  if (device->engine) {
-    device->engine->send(device, data, size);
-    return RS_OK;
-  }
+RS_APART static rs_result write_padded(rs_device *device, const uint8_t *data, size_t size) {
   const rs_result result = rs_bus_send(device, data, size);
-  return result == RS_OK ? rs_bus_pad(device) : result;
+  return result == RS_OK && RS_RARELY(device->position) ? rs_bus_pad(device) : result;
 }
 
-static rs_result send_header(rs_device *device, const rs_request *request, const rs_signing *how) {
-  uint8_t word[RS_WORD_BYTES];
-  uint64_t header = PLACED(OPERATION, request->operation) | PLACED(PARAMETER_SET, request->set) |
-                    PLACED(KEY_SOURCE, request->key_source) | PLACED(STORE, request->store) |
-                    PLACED(SLOT, request->slot) | PLACED(MESSAGE_FORM, how->form) |
-                    PLACED(CONTEXT_BYTES, how->context_size) | PLACED(TAG, ++device->tag);
-  for (unsigned i = 0; i < RS_WORD_BYTES; ++i, header >>= 8) word[i] = (uint8_t)header;
-  return rs_bus_send(device, word, sizeof word);
+static rs_result send_padded(rs_device *device, const uint8_t *data, size_t size) {
+  if (!device->engine) return write_padded(device, data, size);
+  device->engine->queue(device, data, size, RS_DMA_SEND);
+  return RS_OK;
 }
 
-rs_result rs_start(rs_device *device, const rs_request *request) {
-  if (!device || !request) return RS_ERROR_ARGUMENT;
-  if (device->open || device->running) return RS_ERROR_STATE;
-  if (!device->port.base && !device->port.read) return RS_ERROR_STATE;
-  const rs_command *command = rs_find_command(request);
-  if (!command || (device->deferred && !device->engine)) return RS_ERROR_UNSUPPORTED;
-  if (request->slot && request->slot + 1ull > RS_SLOTS) return RS_ERROR_ARGUMENT;
+static rs_result send_header(rs_device *device, const rs_command *command, uint8_t slot,
+                             const rs_signing *how) {
+  /* An engine was seen to be done, so there is room. Trouble since then shows at the next wait. */
+  const rs_result result = device->engine ? RS_OK : rs_bus_await(device, RS_STATUS_TX_READY);
+  if (RS_RARELY(result)) return result;
+  const uint64_t header =
+      PLACED(OPERATION, command->operation) | PLACED(PARAMETER_SET, command->set) |
+      PLACED(KEY_SOURCE, command->key_source) | PLACED(STORE, command->store) | PLACED(SLOT, slot) |
+      PLACED(MESSAGE_FORM, (uint8_t)how->form) | PLACED(CONTEXT_BYTES, (uint8_t)how->context_size) |
+      PLACED(TAG, ++device->tag);
+  rs_bus_write(device, RS_REGISTER_TX_DATA, (uint32_t)header);
+  rs_bus_write(device, RS_REGISTER_TX_DATA, (uint32_t)(header >> 32));
+  return RS_OK;
+}
 
-  rs_result result = RS_OK;
+/* Sends all that comes before the message, or leaves it in the engine's queue. */
+static rs_result send_request(rs_device *device, const rs_command *command,
+                              const rs_request *request) {
+  const rs_field *const fields = command->request;
+  const uint8_t *data[RS_MOST_INPUTS];
   rs_signing how = {0};
-  if (command->forms) {
-    if (!(command->forms & 1u << RS_FORM_PURE)) how.form = RS_FORM_INTERNAL;
-    if (request->how) how = *request->how;
-    result = check_signing(command, &how);
+  unsigned count = 0;
+
+  rs_result result = RS_RARELY(command->forms) ? find_signing(command, request, &how) : RS_OK;
+  for (; result == RS_OK && count < RS_MOST_INPUTS && fields[count].name; ++count) {
+    result = find_input(device, request, &fields[count], &data[count]);
   }
 
-  const uint8_t *data[RS_MOST_INPUTS] = {0};
-  const rs_field *fields = command->request;
-  for (unsigned i = 0; result == RS_OK && i < RS_MOST_INPUTS && fields[i].name; ++i) {
-    result = find_input(device, request, &fields[i], &data[i]);
-  }
-
-  if (result == RS_OK) result = send_header(device, request, &how);
-  for (unsigned i = 0; result == RS_OK && i < RS_MOST_INPUTS && fields[i].name; ++i) {
+  if (result == RS_OK) result = send_header(device, command, (uint8_t)request->slot, &how);
+  for (unsigned i = 0; result == RS_OK && i < count; ++i) {
     result = send_padded(device, data[i], fields[i].size);
-    if (fields[i].name == RS_FIELD_SIGNATURE) {
+    if (RS_RARELY(fields[i].name == RS_FIELD_SIGNATURE)) {
       rs_copy(device->commitment, data[i], sizeof device->commitment);
     }
   }
-  if (result == RS_OK) result = send_padded(device, how.context, how.context_size);
-  if (result == RS_OK) device->open = command;
-  if (result == RS_OK && device->deferred) return RS_OK;
-
-  if (result == RS_OK && device->engine) result = rs_bus_await(device, RS_STATUS_DMA_DONE);
-  rs_wipe_drawn(device);
+  if (RS_RARELY(how.context_size) && result == RS_OK) {
+    result = send_padded(device, how.context, how.context_size);
+  }
   return result;
 }
 
-rs_result rs_update(rs_device *device, const uint8_t *message, size_t size) {
-  if (!device) return RS_ERROR_ARGUMENT;
-  if (!device->open) return RS_ERROR_STATE;
-  if (size && !message) {
-    const rs_result result = rs_cancel(device);
-    return result == RS_OK ? RS_ERROR_ARGUMENT : result;
-  }
-
+RS_APART static rs_result send_message(rs_device *device, const uint8_t *message, size_t size) {
   /* The engine takes whole words. The registers take what completes a word before, and the rest. */
   while (device->engine && size >= LEAST_FOR_DMA) {
     rs_result result;
@@ -135,7 +142,7 @@ rs_result rs_update(rs_device *device, const uint8_t *message, size_t size) {
     } else {
       part = size < RS_DMA_QUEUE_BYTES ? size : RS_DMA_QUEUE_BYTES;
       part -= part % RS_WORD_BYTES;
-      device->engine->send(device, message, part);
+      device->engine->queue(device, message, part, RS_DMA_SEND);
       result = rs_bus_await(device, RS_STATUS_DMA_DONE);
     }
     if (result != RS_OK) return result;
@@ -143,4 +150,88 @@ rs_result rs_update(rs_device *device, const uint8_t *message, size_t size) {
     size -= part;
   }
   return rs_bus_send(device, message, size);
+}
+
+/* Runs a command from its `request`, or if that is NULL the open one; and up to its `outputs`, or
+ * if that is NULL up to its message. It is one function so that each step is inlined once. */
+RS_USUAL static rs_result advance(rs_device *device, const rs_request *request,
+                                  const uint8_t *message, size_t size, const rs_output *outputs) {
+  const rs_command *command = device->open;
+  const rs_output *compared = NULL;
+  rs_result result = request ? admit(device, request, &command) : RS_OK;
+  if (result == RS_OK && outputs) result = rs_plan(device, command, outputs, &compared);
+  if (RS_RARELY(result)) return result;
+
+  const int all_queued = device->engine && request && outputs && size <= RS_DMA_QUEUE_BYTES;
+  if (RS_RARELY(size && !message)) return RS_ERROR_ARGUMENT;
+  if (RS_RARELY(device->deferred) && !all_queued) {
+    return device->engine ? RS_ERROR_ARGUMENT : RS_ERROR_UNSUPPORTED;
+  }
+
+  if (request) result = send_request(device, command, request);
+  if (result == RS_OK && all_queued) {
+    device->engine->queue(device, message, size, RS_DMA_SEND | RS_DMA_QUEUE_LAST);
+  }
+  /* Waiting here leaves a shared bus to the engine. The response's transfers can be queued while
+   * the core computes. */
+  if (result == RS_OK && device->engine && !device->deferred) {
+    result = rs_bus_await(device, RS_STATUS_DMA_DONE);
+  }
+  if (device->drawn_size && (result != RS_OK || !device->deferred)) rs_wipe_drawn(device);
+  if (RS_RARELY(result)) return result;
+
+  device->open = outputs ? NULL : command;
+  if (RS_RARELY(!outputs)) return RS_OK;
+  if (!all_queued) {
+    if (RS_RARELY(size)) result = send_message(device, message, size);
+    if (result == RS_OK) result = rs_bus_end(device);
+  }
+  return RS_RARELY(result) ? result : rs_receive(device, command, compared);
+}
+
+RS_RARE static rs_result fail(rs_result result, const rs_output *outputs) {
+  for (unsigned i = 0; i < RS_MOST_OUTPUTS; ++i) rs_wipe(outputs[i].data, outputs[i].size);
+  return result;
+}
+
+rs_result rs_execute(rs_device *device, const rs_request *request, const uint8_t *message,
+                     size_t message_size, const rs_output outputs[RS_MOST_OUTPUTS]) {
+  if (RS_RARELY(!outputs)) return RS_ERROR_ARGUMENT;
+  if (!device || !request) return fail(RS_ERROR_ARGUMENT, outputs);
+  const rs_result result = advance(device, request, message, message_size, outputs);
+  device->deferred = 0;
+  return result == RS_OK ? RS_OK : fail(result, outputs);
+}
+
+rs_result rs_start(rs_device *device, const rs_request *request) {
+  return device && request ? advance(device, request, NULL, 0, NULL) : RS_ERROR_ARGUMENT;
+}
+
+rs_result rs_update(rs_device *device, const uint8_t *message, size_t size) {
+  if (!device) return RS_ERROR_ARGUMENT;
+  if (!device->open) return RS_ERROR_STATE;
+  if (message || !size) return send_message(device, message, size);
+  const rs_result result = rs_cancel(device);
+  return result == RS_OK ? RS_ERROR_ARGUMENT : result;
+}
+
+rs_result rs_cancel(rs_device *device) {
+  if (!device) return RS_ERROR_ARGUMENT;
+  if (!device->open) return RS_OK;
+  const rs_result result = advance(device, NULL, NULL, 0, rs_no_outputs);
+  /* The core's verdict on a command that was given up is of no interest. The zeroize pin, whose
+   * error has a code among the core's, is. */
+  return result >= RS_ERROR_UNKNOWN_OPERATION && !(device->status & RS_TROUBLE) ? RS_OK : result;
+}
+
+rs_result rs_finish(rs_device *device, unsigned operation,
+                    const rs_output outputs[RS_MOST_OUTPUTS]) {
+  if (!outputs) return RS_ERROR_ARGUMENT;
+  if (!device) return fail(RS_ERROR_ARGUMENT, outputs);
+  const int is_due = device->open && device->open->operation == operation;
+  const rs_result result = is_due ? advance(device, NULL, NULL, 0, outputs) : RS_ERROR_STATE;
+  if (result == RS_OK) return RS_OK;
+  /* After a mistake of the caller's, the command is still open. */
+  const rs_result cancelled = rs_cancel(device);
+  return fail(cancelled == RS_OK ? result : cancelled, outputs);
 }

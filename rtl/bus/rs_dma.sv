@@ -11,8 +11,8 @@
 // it never runs. Any restart empties the queue; bursts that have begun are completed without data.
 //
 // Throughput: 4 bytes a cycle within a burst.
-// Wipe:       66 cycles after the last transfer, or after a restart whatever the bus does. Only a
-//             write beat on offer outlasts that. STATUS.DMA_DONE waits for both.
+// Wipe:       up to 66 cycles after the last transfer, or after a restart whatever the bus does.
+//             Only a write beat on offer outlasts that. STATUS.DMA_DONE waits for both.
 module rs_dma
   import rs_bus_pkg::*;
   import rs_registers_pkg::*;
@@ -55,8 +55,7 @@ module rs_dma
   input  logic [1:0]            m_axi_bresp,
   input  logic                  m_axi_bvalid
 );
-  localparam int unsigned CountBits  = 28;
-  localparam int unsigned WipeCycles = 66;  // see rs_dma_buffer
+  localparam int unsigned CountBits = 28;
 
   typedef enum logic [3:0] {
     Idle,
@@ -72,8 +71,6 @@ module rs_dma
 
   state_e               state_q;
   logic                 stopping_q;    // from a restart, until the wipe ends and the bus is quiet
-  logic                 dirty_q;       // the buffer has been used since its wipe
-  logic [6:0]           wiped_q;       // cycles
   logic [CountBits-1:0] left_q;        // bytes to take
   logic [1:0][31:0]     status_word_q;
   logic                 last_q;        // STATUS.DMA_LAST
@@ -122,8 +119,6 @@ module rs_dma
   logic [6:0] level;
   logic       wiped;
 
-  assign wiped = wiped_q == 7'(WipeCycles - 1);
-
   rs_dma_reader #(.MemoryBits(MemoryBits), .CountBits(CountBits)) u_reader (
     .clk_i, .rst_i,
     .stop_i   (stopping_q),
@@ -149,9 +144,9 @@ module rs_dma
   // The buffer's first byte is in lane address[1:0] of memory, and in lane 0 of the packet. Outside
   // Read the reader's word is empty, which is what Flush needs.
   rs_dma_buffer u_buffer (
-    .clk_i,
-    .rst_i  (state_q == Wipe),
-    .wipe_i (state_q == Wipe && wiped_q != '0 && !wiped),
+    .clk_i, .rst_i,
+    .wipe_i (state_q == Wipe),
+    .wiped_o(wiped),
     .shift_i(stores ? address[1:0] : -address[1:0]),
     .room_o (room),
     .push_i (read_valid || (take && stores) || state_q == Flush),
@@ -200,7 +195,7 @@ module rs_dma
   logic done;
   logic bus_error;
 
-  assign done      = state_q == Idle && queue_empty && !dirty_q;
+  assign done      = state_q == Idle && queue_empty && wiped;
   assign bus_error = (read_error || write_error) && !stopping_q;
   assign status_o  =
       '{dma_done: done, dma_error: error_q, dma_cut: cut_q, dma_last: last_q, default: 1'b0};
@@ -230,8 +225,7 @@ module rs_dma
           else if (transfer.action == ActionStatus) state_q <= Status;
           // An error has no payload, but software queued for one before it could know.
           else state_q <= last_q || transfer.bytes == '0 ? Finish : Take;
-          if (sends || stores) dirty_q <= 1'b1;
-        end else if (queue_empty && dirty_q) begin
+        end else if (queue_empty && !wiped) begin
           state_q <= Wipe;
         end
       end
@@ -254,13 +248,9 @@ module rs_dma
       Close:  if (core_i.tx_ready) state_q <= Finish;
       Finish: state_q <= Idle;
       default: begin  // Wipe
-        if (!wiped) begin
-          wiped_q <= wiped_q + 1'b1;
-        end else if (reader_idle && writer_idle) begin
+        if (wiped && reader_idle && writer_idle) begin
           state_q    <= Idle;
           stopping_q <= 1'b0;
-          dirty_q    <= 1'b0;
-          wiped_q    <= '0;
         end
       end
     endcase
@@ -272,7 +262,6 @@ module rs_dma
     if (core_o.restart || rst_i) begin
       state_q       <= Wipe;
       stopping_q    <= 1'b1;
-      wiped_q       <= '0;
       status_word_q <= '0;
       last_q        <= 1'b0;
     end

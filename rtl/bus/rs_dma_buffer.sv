@@ -8,14 +8,15 @@
 // room_o is a credit for 32 words and that empty one, however slowly they come.
 //
 // Latency: 2 cycles.
-// Wipe:    64 cycles of wipe_i. rst_i must be high meanwhile, and for a cycle before and after;
-//          push_i is then ignored.
+// Wipe:    wipe_i empties it, and overwrites a word a cycle until wiped_o: as many as were queued
+//          since the last wipe, and all 64 after reset. push_i is ignored meanwhile.
 module rs_dma_buffer
   import rs_bus_pkg::*;
 (
   input  logic       clk_i,
   input  logic       rst_i,
-  input  logic       wipe_i,
+  input  logic       wipe_i,   // stays high until wiped_o
+  output logic       wiped_o,  // it holds nothing
   input  logic [1:0] shift_i,  // lanes; steady during a run
   output logic       room_o,
   input  logic       push_i,
@@ -25,34 +26,47 @@ module rs_dma_buffer
   input  logic       pop_i,    // only with valid_o
   output lanes_t     out_o
 );
+  localparam int unsigned Depth = 64;
+
   // Lanes 1 to 3 of the word before.
   logic [2:0]      keep_q;
   logic [2:0][7:0] data_q;
 
-  lanes_t shifted;
-  logic   queue;
+  logic [6:0] used_q;     // words of the RAM, counted from its first
+  logic       rewound_q;  // wipe_i has set the RAM's write address to that first word
+  logic       overwrite;
+  lanes_t     shifted;
+  logic       queue;
 
-  assign shifted = rst_i ? '0 : '{
+  assign shifted = wipe_i ? '0 : '{
     keep: 4'({in_i.keep, keep_q} >> ~shift_i),
     data: 32'({in_i.data, data_q} >> {~shift_i, 3'b000})
   };
-  assign queue = push_i && shifted.keep != '0;
+  assign queue     = push_i && shifted.keep != '0;
+  assign overwrite = wipe_i && rewound_q && used_q != '0;
+  assign wiped_o   = used_q == '0;
 
   always_ff @(posedge clk_i) begin
-    level_o <= level_o + 7'(queue) - 7'(pop_i);
+    rewound_q <= wipe_i && !rst_i;
+    level_o   <= level_o + 7'(queue) - 7'(pop_i);
     if (push_i) begin
       keep_q <= in_i.keep[3:1];
       data_q <= in_i.data[3:1];
     end
-    if (rst_i) begin
+    if (queue && used_q != 7'(Depth)) used_q <= used_q + 1'b1;
+    if (overwrite) used_q <= used_q - 1'b1;
+    if (wipe_i) begin
       level_o <= '0;
       keep_q  <= '0;
       data_q  <= '0;
     end
+    if (rst_i) used_q <= 7'(Depth);
   end
 
-  rs_fifo #(.Width($bits(lanes_t)), .Depth(64), .Slack(34), .Timed(1'b0)) u_fifo (
-    .clk_i, .rst_i, .wipe_i, .room_o,
+  rs_fifo #(.Width($bits(lanes_t)), .Depth(Depth), .Slack(34), .Timed(1'b0)) u_fifo (
+    .clk_i, .room_o,
+    .rst_i      (wipe_i),
+    .wipe_i     (overwrite),
     .push_i     (queue),
     .push_data_i(shifted),
     .out_valid_o(valid_o),

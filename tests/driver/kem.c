@@ -229,8 +229,8 @@ static void mapped_loops(void) {
     GIVES(kem_bus_send(&mapped, seed + shift, 24), KEM_OK);
     CHECK(!memcmp(&memory[TX], seed + shift + 20, 4));
     memset(work, 0xee, sizeof work);
-    GIVES(kem_bus_receive(&mapped, work + shift, 24), KEM_OK);
-    for (size_t i = 0; i < 32; ++i) GIVES(work[i], i - shift < 24 ? (i - shift) % 4 : 0xee);
+    GIVES(kem_bus_receive(&mapped, work + shift, 21, 0), KEM_OK);
+    for (size_t i = 0; i < 32; ++i) GIVES(work[i], i - shift < 21 ? (i - shift) % 4 : 0xee);
   }
 
   /* STATUS, and what sending and receiving give. */
@@ -245,7 +245,7 @@ static void mapped_loops(void) {
     memset(work, 0, sizeof work);
     GIVES(kem_bus_send(&mapped, seed, 24), cases[i][1]);
     GIVES(memory[TX] != 0, cases[i][1] == KEM_OK);
-    GIVES(kem_bus_receive(&mapped, work, 24), cases[i][2]);
+    GIVES(kem_bus_receive(&mapped, work, 24, 0), cases[i][2]);
     CHECK(all_zero(work, sizeof work));
   }
 }

@@ -10,7 +10,6 @@ import hashlib
 import os
 import re
 import subprocess
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -179,15 +178,16 @@ def test_other_drivers_pass_their_self_test(tmp_path, scheme, options):
     assert run(link(tmp_path, [exported], [HERE / "alone.c"]), simulator(exported, "dma")) == {}
 
 
-@pytest.mark.parametrize(("scheme", "options"), OTHER_BUILDS)
-def test_fields_of_a_response_start_on_words_and_nest_or_lie_apart(scheme, options):
-    """The DMA driver relies on it."""
-    design = catalog.compile_design(catalog.configure(scheme, **options))
+@pytest.mark.ci
+@pytest.mark.parametrize("family", catalog.FAMILIES, ids=lambda family: family.name)
+def test_responses_have_the_shape_that_the_driver_relies_on(family):
+    design = catalog.compile_design(catalog.configure(family.schemes[0]))
     for command in design.commands.values():
-        spans = sorted((field.offset, -field.size) for field in command.response)
-        assert all(start % 8 == 0 for start, _ in spans)
-        for (start, size), (later, less) in pairwise(spans):
-            assert later >= start - size or later - less <= start - size
+        first, *others = command.response
+        assert first.offset == 0 and len(others) < 2
+        for second in others:
+            assert second.offset % 8 == 0
+            assert second.offset >= first.size or second.offset + second.size <= first.size
 
 
 @pytest.mark.ci

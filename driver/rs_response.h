@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: Apache-2.0
+ *
+ * Inside the driver: the usual path of a response, to be inlined. rs_response.c has the rest.
+ *
+ * A response has at most two fields. The first starts the payload, and the second starts on a word,
+ * either after the first or wholly within it.
+ */
+#ifndef RS_RESPONSE_H
+#define RS_RESPONSE_H
+
+#include "rs_bus.h"
+
+extern const rs_output rs_no_outputs[RS_MOST_OUTPUTS];
+
+/* The core's error, if the status word names one, fits the command and ends the response. */
+RS_RARE rs_result rs_error_in(rs_device *device, const rs_command *command, uint64_t word,
+                              int last);
+
+/* The last step after a good status, where one is needed: reads the payload for outputs that are
+ * `compared`, or, given NULL, copies a nested field. */
+rs_result rs_complete(rs_device *device, const rs_command *command, const rs_output *compared);
+
+/* Notes the buffer of each field in device->targets. `compared` stays NULL if the payload can go
+ * straight there, and becomes `outputs` if the driver must see its bytes. */
+static inline rs_result rs_plan(rs_device *device, const rs_command *command,
+                                const rs_output *outputs, const rs_output **compared) {
+  *compared = command->operation == RS_OP_VERIFY ? outputs : NULL;
+  device->targets[0].data = device->targets[1].data = NULL;
+  for (const rs_output *out = outputs; out < outputs + RS_MOST_OUTPUTS; ++out) {
+    if (out->name == RS_FIELD_NONE) continue;
+    const rs_field *field = command->response;
+    struct rs_target *target = device->targets;
+    if (out->name != field->name) ++field, ++target;
+    if (RS_RARELY(out->name != field->name || out->size < field->size)) return RS_ERROR_ARGUMENT;
+    if (RS_RARELY(!out->data || target->data)) {
+      if (!out->data && !out->expected) return RS_ERROR_ARGUMENT;
+      *compared = outputs;
+    }
+    *target = (struct rs_target){out->data, out->size};
+  }
+  return RS_OK;
+}
+
+/* The status word that this command must get. */
+static inline uint64_t rs_status_word(const rs_device *device, const rs_command *command,
+                                      uint16_t status, uint16_t payload_bytes) {
+  return (uint64_t)status << RS_RESPONSE_STATUS_SHIFT |
+         (uint64_t)command->operation << RS_RESPONSE_OPERATION_SHIFT |
+         (uint64_t)payload_bytes << RS_RESPONSE_PAYLOAD_BYTES_SHIFT |
+         (uint64_t)device->tag << RS_RESPONSE_TAG_SHIFT;
+}
+
+static inline rs_result rs_receive_status(rs_device *device, const rs_command *command) {
+  rs_result result = rs_bus_await(device, RS_STATUS_RX_VALID);
+  if (RS_RARELY(result)) return result;
+  if (device->status & RS_STATUS_RX_EMPTY) return rs_bus_refuse(device);
+  const int last = (device->status & RS_STATUS_RX_LAST) != 0;
+  const uint32_t low = rs_bus_read(device, RS_REGISTER_RX_DATA);
+  const uint64_t word = (uint64_t)rs_bus_read(device, RS_REGISTER_RX_DATA) << 32 | low;
+  if (RS_RARELY(last) && (result = rs_bus_check(device)) != RS_OK) return result;
+
+  const uint16_t due = command->response_bytes;
+  const int good = word == rs_status_word(device, command, RS_WIRE_OK, due) && last == !due;
+  return RS_RARELY(!good) ? rs_error_in(device, command, word, last) : RS_OK;
+}
+
+/* Takes the payload in runs: a field that has a buffer, or a gap. An engine only queues them. */
+static inline rs_result rs_store_payload(rs_device *device, const rs_command *command) {
+  const size_t end = command->response_bytes;
+  const rs_field *field = command->response;
+  const struct rs_target *target = device->targets, *const no_more = target + RS_MOST_OUTPUTS;
+
+  /* A KEM's public key lies within its secret key. It is stored once, and copied from there. */
+  device->nested = target[0].data && target[1].data && field[1].offset < field[0].size;
+
+  for (size_t offset = 0; offset < end;) {
+    uint8_t *data = NULL;
+    size_t size;
+    if (RS_RARELY(target == no_more)) {
+      size = end - offset;
+    } else if (RS_RARELY(!target->data || field->offset < offset)) {
+      ++field, ++target;
+      continue;
+    } else if (RS_RARELY(field->offset > offset)) {
+      size = field->offset - offset;
+    } else {
+      data = target++->data;
+      size = field++->size;
+    }
+    offset += (size + RS_WORD_BYTES - 1) / RS_WORD_BYTES * RS_WORD_BYTES;
+    if (device->engine) {
+      const uint32_t action = data ? RS_DMA_STORE : RS_DMA_SKIP;
+      device->engine->queue(device, data, size, action | (offset == end ? RS_DMA_QUEUE_LAST : 0));
+    } else {
+      const rs_result result = rs_bus_receive(device, data, size, offset == end);
+      if (RS_RARELY(result)) return result;
+    }
+  }
+  return RS_OK;
+}
+
+/* Takes the response of a command that has been ended, as it was planned. */
+static inline rs_result rs_receive(rs_device *device, const rs_command *command,
+                                   const rs_output *compared) {
+  const struct rs_engine *engine = device->engine;
+  rs_result result = RS_OK;
+  if (engine) {
+    device->running = command;
+    engine->queue(device, NULL, 0, RS_DMA_STATUS);
+  } else {
+    result = rs_receive_status(device, command);
+  }
+  if (!RS_RARELY(result || compared)) result = rs_store_payload(device, command);
+  if (RS_RARELY(result)) return result;
+
+  if (!engine) return compared || device->nested ? rs_complete(device, command, compared) : RS_OK;
+  if (!RS_RARELY(device->deferred)) return engine->collect(device, compared);
+  rs_bus_write(device, RS_REGISTER_IRQ_ENABLE, RS_STATUS_DMA_DONE | RS_TROUBLE);
+  return RS_OK;
+}
+
+#endif
