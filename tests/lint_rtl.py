@@ -52,7 +52,7 @@ def around_a_core() -> Iterator[Job]:
     """The wrappers at every width, and the example."""
     design = catalog.compile_design(catalog.configure("ml-kem-512", profile="compact"))
     files = {bus: naming.core_sources(design) | own for bus, own in wrappers.files(design).items()}
-    for bus in ("axi4_lite", "wishbone", "apb", "dma"):
+    for bus in ("axi4_lite", "wishbone", "apb", "dma", "cdc"):
         yield bus, wrappers.TOPS[bus], files[bus], []
     yield "wide addresses", "rs_core_dma", files["dma"], ["-GAddressBits=32", "-GMemoryBits=64"]
     for bits in (8, 16, 32, 128):

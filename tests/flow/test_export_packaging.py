@@ -77,6 +77,7 @@ def test_the_components_have_each_bus_and_the_registers_of_the_c_header(kem):
     common = {name: at for name, at in offsets.items() if not name.startswith("DMA_")}
     expected = {
         "axi4_stream": (["AXI4Stream slave", "AXI4Stream master"], {}),
+        "cdc": (["AXI4Stream slave", "AXI4Stream master"], {}),
         "axi4_lite": (["AXI4 slave"], common),
         "apb": (["APB4 slave"], common),
         "wishbone": (["wishbone slave"], common),
@@ -189,7 +190,8 @@ def rams_in_yosys(files, top):
     cells = json.loads((yosys.run(files, top, script, top) / "rams.json").read_text())
     found = {}
     for name, cell in cells["modules"][top]["cells"].items():
-        if cell["type"] == "$mem_v2" and cell["connections"]["WR_CLK"]:
+        # An array that is written only at constant addresses is a row of registers.
+        if cell["type"] == "$mem_v2" and set(cell["connections"]["WR_ADDR"]) - {"0", "1"}:
             size = {key: int(cell["parameters"][key], 2) for key in ("WIDTH", "SIZE", "WR_PORTS")}
             ports = (addresses(cell, side) for side in ("WR", "RD"))
             found[f"{top}.{name}"] = (size["WIDTH"], size["SIZE"], size["WR_PORTS"], *ports)

@@ -199,6 +199,7 @@ def test_every_family_still_computes(tmp_path, family):
     plain_yosys(tmp_path, exported.verilog(), f"hierarchy -check -top {exported['top']}")
     bench = {key: exported.directory / path for key, path in exported["testbench"].items()}
     build = ["--binary", "--timescale", "1ns/1ns", "--top-module", "rs_tb", bench["source"]]
+    build += ["-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"]
     toolchain.verilator().run([*build, *exported.verilog()], tmp_path / "verilator.log")
     simulation = toolchain.Tool((str(tmp_path / "obj_dir" / "Vrs_tb"),), "")
     simulation.run([f"+vectors={bench['vectors']}"], tmp_path / "run.log")

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ringsmith import catalog, sources, toolchain
+from ringsmith.compiler.emit.protocol import protocol_package
 from ringsmith.flow import export, yosys
 from ringsmith.flow.bundle.template import render
 
@@ -52,6 +53,7 @@ def around_loopback(top: str) -> dict[str, str]:
     """Return the sources of a wrapper with loopback_core.sv as its core."""
     stand_in = Path(__file__).with_name("loopback_core.sv").read_text()
     generated = {"rs_core.sv": stand_in, "rs_registers_pkg.sv": render("registers_pkg.sv")}
+    generated["rs_protocol_pkg.sv"] = protocol_package()
     return sources.closure(top, generated)
 
 

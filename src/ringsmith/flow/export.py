@@ -7,6 +7,7 @@ from typing import Any
 
 from ringsmith.design import Design
 from ringsmith.flow.bundle import (
+    crossing,
     directory,
     driver,
     manifest,
@@ -56,6 +57,8 @@ def plan(
             }
             for bus, module in wrapped.items()
         }
+        facts["wrappers"]["cdc"]["crossing"] = crossing.PATHS
+        files |= crossing.files()
         code = driver.files(design)
         facts["driver"] = {
             "header": "driver/rs_driver.h",

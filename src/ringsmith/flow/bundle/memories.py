@@ -27,6 +27,7 @@ _KINDS = {
     "rs_ntt_engine_ram": _Kind("mem", read_ports=1, read_latency=1, lanes="Lanes"),
     "rs_commutator": _Kind("mem", read_ports=1, read_latency=0),
     "rs_ball_sampler": _Kind("mem", read_ports=1, read_latency=0),
+    "rs_cdc_queue": _Kind("mem", read_ports=1, read_latency=0),
     "rs_hint_decoder": _Kind("list", read_ports=1, read_latency=0),
 }
 

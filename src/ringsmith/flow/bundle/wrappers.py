@@ -11,6 +11,7 @@ TOPS = {
     "wishbone": "rs_core_wishbone",
     "apb": "rs_core_apb",
     "dma": "rs_core_dma",
+    "cdc": "rs_core_cdc",
 }
 
 # For the data sheet.
@@ -20,6 +21,7 @@ SUMMARIES = {
     "wishbone": "the registers on Wishbone B4",
     "apb": "the registers on APB4",
     "dma": "the registers on AXI4-Lite, and an AXI4 master that moves the data",
+    "cdc": "the same streams, with the core on a clock of its own",
 }
 
 

@@ -1,0 +1,85 @@
+"""rs_core_cdc at unrelated clocks, in four-state Icarus. The benches are in cdc_bench.py."""
+
+from pathlib import Path
+
+import pytest
+from cocotb_tools.check_results import get_results
+from cocotb_tools.runner import get_runner
+
+from ringsmith import toolchain
+from ringsmith.flow.bundle.lowering import lower
+from support.exports import Exported, around_loopback
+
+pytestmark = pytest.mark.ci
+
+TOP = "rs_core_cdc"
+PERIODS = ["100 102", "100 38", "100 274", "100 14", "100 906"]  # of aclk, and of core_clk
+
+
+@pytest.fixture
+def bench(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", toolchain.icarus().search_path)
+
+    def run(files, periods, *names, **more):
+        runner = get_runner("icarus")
+        runner.build(sources=files, hdl_toplevel=TOP, build_dir=tmp_path)
+        settings = {"COCOTB_LOG_LEVEL": "WARNING", "PERIODS": periods, **more}
+        results = runner.test("cdc_bench", TOP, testcase=list(names), extra_env=settings)
+        assert get_results(results) == (len(names), 0)
+
+    return run
+
+
+@pytest.fixture
+def around(tmp_path):
+    """Return the wrapper's Verilog, given the text of a stand-in for the core."""
+
+    def build(stand_in):
+        path = tmp_path / "cdc.v"
+        path.write_text(lower(around_loopback(TOP) | {"rs_core.sv": stand_in}, TOP, TOP))
+        return [path]
+
+    return build
+
+
+def eager_loopback():
+    """Return the loopback, made to take a word in every cycle."""
+    text = around_loopback(TOP)["rs_core.sv"]
+    text = text.replace("= !m_axis_tvalid;", "= !m_axis_tvalid || m_axis_tready;")
+    return text.replace("&& m_axis_tready) ||", "&& m_axis_tready && !s_axis_tvalid) ||")
+
+
+@pytest.mark.parametrize("periods", PERIODS)
+def test_words_pass_and_are_wiped(bench, around, periods):
+    names = "packets_pass", "alarms_wipe_behind_a_stalled_host"
+    bench(around(eager_loopback()), periods, *names)
+
+
+@pytest.mark.parametrize("periods", PERIODS)
+def test_framing(bench, around, periods):
+    bench(
+        around(Path(__file__).with_name("packet_core.sv").read_text()),
+        periods,
+        "alarms_keep_the_framing",
+        "a_message_is_drained_to_its_last_packet",
+        "a_refused_message_leaves_later_commands_their_responses",
+        "an_alarm_waits_for_a_stopped_clock",
+    )
+
+
+def test_full_throughput_at_equal_clocks(bench, around):
+    bench(around(eager_loopback()), "100 100", "a_word_moves_in_every_cycle")
+
+
+@pytest.mark.parametrize(
+    ("periods", "name"),
+    [
+        ("100 74", "a_real_core_answers_around_alarms"),
+        ("100 146", "a_real_core_wipes_under_a_held_alarm"),
+        pytest.param("100 274", "a_real_core_answers_around_alarms", marks=pytest.mark.slow),
+    ],
+)
+def test_around_a_real_core(bench, tmp_path, periods, name):
+    options = {"operations": "decaps", "seed_keys": "no"}
+    core = Exported(tmp_path / "core", "ml-kem-512", verilog=True, **options)
+    bench(core.verilog("cdc"), periods, name, WIPE=str(core["commands"]["decaps"]["wipe_cycles"]))
