@@ -61,7 +61,7 @@ def expected_console(given: dict[str, bytes], with_dma: bool) -> list[str]:
     def received(name: str) -> str:
         return f"secret received: {ML_KEM_768.decaps(secret_key, given[name]).hex()}"
 
-    calls = [
+    exchange = [
         "keygen: KEM_OK",
         f"public key: {public_key.hex()}",
         f"secret key: {secret_key.hex()}",
@@ -70,9 +70,8 @@ def expected_console(given: dict[str, bytes], with_dma: bool) -> list[str]:
         f"secret sent: {sent.hex()}",
         "decaps: KEM_OK",
         received("peer_ciphertext"),
-        "verify 32 bytes: DSA_OK",
-        "verify 16 KiB: DSA_OK",
     ]
+    messages = ["verify 32 bytes: DSA_OK", "verify 16 KiB: DSA_OK"]
     if with_dma:
         background = ["after start: busy", "after the interrupt: done"]
         background += ["decaps in the background: KEM_OK", received("second_ciphertext")]
@@ -80,9 +79,8 @@ def expected_console(given: dict[str, bytes], with_dma: bool) -> list[str]:
         background = ["decaps in the background: KEM_ERROR_UNSUPPORTED"]
         background += [f"secret received: {bytes(32).hex()}"]
     return [
-        *("self-test: KEM_OK", "self-test: DSA_OK", *calls),
-        *("init_dma: KEM_OK", "init_dma: DSA_OK", *calls),
-        *background,
+        *("self-test: KEM_OK", "self-test: DSA_OK", *exchange, *messages),
+        *("init_dma: KEM_OK", "init_dma: DSA_OK", *exchange, *background, *messages),
         "verify 64 KiB: DSA_OK",
         "boot: the image runs, version 1",
         "verify the altered image: DSA_ERROR_INVALID_SIGNATURE",

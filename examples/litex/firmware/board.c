@@ -2,6 +2,7 @@
 #include "board.h"
 
 #include "generated/csr.h"
+#include "generated/mem.h"
 
 #define REGISTER(address) (*(volatile uint32_t *)(address))
 #define END_OF_TRANSMISSION 4
@@ -10,8 +11,11 @@
 #define MSTATUS_INTERRUPTS 0x8
 #define INTERRUPT_MASK "0xbc0" /* VexRiscv's own control register, with a bit for each line */
 #define PATIENCE 15000         /* turns of the loop that waits for an interrupt */
+#define CACHE_BYTES 4096       /* of the data cache, which is direct-mapped */
+#define LINE_BYTES 32
+#define FEW_LINES 4 /* evicting more takes longer than emptying the cache */
 
-static uint32_t stopwatch_start;
+static uint32_t stopwatch_start, stopwatch_overhead;
 static volatile int interrupted;
 
 static void put(char character) {
@@ -46,15 +50,37 @@ static uint32_t uptime(void) {
   return REGISTER(CSR_TIMER0_UPTIME_CYCLES_ADDR + 4); /* the low word */
 }
 
-void board_start_stopwatch(void) {
-  board_invalidate_data_cache();
+static void empty_data_cache(void) { __asm__ volatile(".word 0x500f" ::: "memory"); }
+
+/* Neither is inlined, so that calibration calls them as everyone does. */
+void __attribute__((noinline)) board_start_stopwatch(void) {
+  empty_data_cache();
   board_invalidate_instruction_cache();
   stopwatch_start = uptime();
 }
 
-uint32_t board_read_stopwatch(void) { return uptime() - stopwatch_start; }
+uint32_t __attribute__((noinline)) board_read_stopwatch(void) {
+  const uint32_t now = uptime();
+  return now - stopwatch_start - stopwatch_overhead;
+}
 
-void board_invalidate_data_cache(void) { __asm__ volatile(".word 0x500f" ::: "memory"); }
+void board_calibrate_stopwatch(void) {
+  stopwatch_overhead = 0;
+  board_start_stopwatch();
+  stopwatch_overhead = board_read_stopwatch();
+}
+
+/* VexRiscv cannot invalidate one line, but a load from the ROM with the same index evicts it. */
+HOT void board_invalidate_data(const void *data, size_t size) {
+  if (size > FEW_LINES * LINE_BYTES) {
+    empty_data_cache();
+    return;
+  }
+  const uintptr_t end = (uintptr_t)data + size;
+  for (uintptr_t line = (uintptr_t)data / LINE_BYTES * LINE_BYTES; line < end; line += LINE_BYTES) {
+    (void)REGISTER(ROM_BASE + CACHE_BYTES + line % CACHE_BYTES);
+  }
+}
 
 void board_invalidate_instruction_cache(void) {
   /* VexRiscv has fetched what follows fence.i already. */
@@ -64,7 +90,7 @@ void board_invalidate_instruction_cache(void) {
 static void unmask(uint32_t lines) { __asm__ volatile("csrw " INTERRUPT_MASK ", %0" ::"r"(lines)); }
 
 /* This variant takes wfi as a nop, so the loop spins on a word in the data cache. */
-int board_wait_for_interrupt(unsigned number) {
+HOT int board_wait_for_interrupt(unsigned number) {
   interrupted = 0;
   unmask(UINT32_C(1) << number);
   __asm__ volatile("csrs mie, %0; csrsi mstatus, %1" ::"r"(MIE_EXTERNAL), "i"(MSTATUS_INTERRUPTS));
@@ -87,7 +113,7 @@ static void __attribute__((noreturn, used)) report_exception(void) {
 }
 
 /* A core's line is a level. It is masked here, and falls when the driver has dealt with it. */
-void __attribute__((interrupt, aligned(4))) board_trap(void) {
+HOT void __attribute__((interrupt, aligned(4))) board_trap(void) {
   /* A jump, since a call would make every interrupt save all registers. */
   if (cause_of_trap() != EXTERNAL_INTERRUPT) __asm__ volatile("j report_exception");
   unmask(0);

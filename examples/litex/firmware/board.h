@@ -13,12 +13,16 @@ void board_print_number(uint32_t number);
 void board_print_hex(const uint8_t *data, size_t size);
 void board_stop(void) __attribute__((noreturn));
 
-/* Empties both caches and starts counting cycles. The count includes the stopwatch's own. */
+/* For what runs in every call of a driver. The linker puts it beside the drivers' usual paths. */
+#define HOT __attribute__((hot))
+
+/* Starting empties both caches. The cycles that calibration takes for nothing are not counted. */
+void board_calibrate_stopwatch(void);
 void board_start_stopwatch(void);
 uint32_t board_read_stopwatch(void);
 
-/* The data cache writes through, so there is never anything to clean. It is emptied whole. */
-void board_invalidate_data_cache(void);
+/* The data cache writes through, so there is never anything to clean. */
+void board_invalidate_data(const void *data, size_t size);
 void board_invalidate_instruction_cache(void);
 
 /* Waits until this interrupt has come, or for some 100,000 cycles. It stays off the bus meanwhile.

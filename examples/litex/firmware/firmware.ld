@@ -3,7 +3,11 @@ INCLUDE generated/regions.ld
 ENTRY(_start)
 
 SECTIONS {
-  .rom : { *(.start) *(.text .text.* .rodata .rodata.* .srodata .srodata.*) } > rom
+  .rom : {
+    *(.start)
+    *(.text.hot) /* kept together, since the instruction cache is direct-mapped */
+    *(.text .text.* .rodata .rodata.* .srodata .srodata.*)
+  } > rom
   .inputs : { *(.inputs) } > main_ram
   .bss (NOLOAD) : {
     bss_start = .;

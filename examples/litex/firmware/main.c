@@ -42,17 +42,17 @@ static int fixed_entropy(void *user, uint8_t *out, size_t size) {
   return 0;
 }
 
-static void invalidate(void *user, void *data, size_t size) {
-  (void)user, (void)data, (void)size;
-  board_invalidate_data_cache();
+HOT static void invalidate(void *user, void *data, size_t size) {
+  (void)user;
+  board_invalidate_data(data, size);
 }
 
-static void wait_for_kem(void *user) {
+HOT static void wait_for_kem(void *user) {
   (void)user;
   board_wait_for_interrupt(KEM_INTERRUPT);
 }
 
-static void wait_for_dsa(void *user) {
+HOT static void wait_for_dsa(void *user) {
   (void)user;
   board_wait_for_interrupt(DSA_INTERRUPT);
 }
@@ -63,6 +63,7 @@ int main(void) {
   kem_device kem;
   dsa_device dsa;
 
+  board_calibrate_stopwatch();
   kem_result kem_state = kem_init(&kem, &kem_at);
   dsa_result dsa_state = dsa_init(&dsa, &dsa_at);
   if (kem_state == KEM_OK) kem_state = kem_self_test(&kem);
@@ -82,8 +83,8 @@ int main(void) {
   report("init_dma", kem_result_name(kem_state));
   report("init_dma", dsa_result_name(dsa_state));
   exchange_keys(&kem);
-  verify_messages(&dsa);
   decapsulate_in_the_background(&kem);
+  verify_messages(&dsa);
 
   boot_securely(&dsa);
   return 0;
