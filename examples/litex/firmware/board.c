@@ -9,9 +9,14 @@
 #define EXTERNAL_INTERRUPT UINT32_C(0x8000000b) /* in mcause */
 #define MIE_EXTERNAL 0x800
 #define MSTATUS_INTERRUPTS 0x8
-#define INTERRUPT_MASK "0xbc0" /* VexRiscv's own control register, with a bit for each line */
-#define PATIENCE 15000         /* turns of the loop that waits for an interrupt */
-#define CACHE_BYTES 4096       /* of the data cache, which is direct-mapped */
+#define PATIENCE 10000 /* turns of a loop that waits for an interrupt */
+
+/* VexRiscv's own control registers, with a bit for each interrupt line. */
+#define INTERRUPT_MASK "0xbc0"
+#define INTERRUPTS_PENDING "0xfc0"
+
+/* Its data cache, which is direct-mapped. */
+#define CACHE_BYTES 4096
 #define LINE_BYTES 32
 #define FEW_LINES 4 /* evicting more takes longer than emptying the cache */
 
@@ -89,13 +94,21 @@ void board_invalidate_instruction_cache(void) {
 
 static void unmask(uint32_t lines) { __asm__ volatile("csrw " INTERRUPT_MASK ", %0" ::"r"(lines)); }
 
-/* This variant takes wfi as a nop, so the loop spins on a word in the data cache. */
-HOT int board_wait_for_interrupt(unsigned number) {
+/* This variant takes wfi as a nop, so the loop reads the pending lines. */
+HOT void board_sleep(unsigned line) {
+  uint32_t pending = 0;
+  unmask(UINT32_C(1) << line);
+  for (unsigned turn = 0; turn < PATIENCE && !pending; ++turn) {
+    __asm__ volatile("csrr %0, " INTERRUPTS_PENDING : "=r"(pending));
+  }
+}
+
+int board_wait_for_interrupt(unsigned line) {
   interrupted = 0;
-  unmask(UINT32_C(1) << number);
+  unmask(UINT32_C(1) << line);
   __asm__ volatile("csrs mie, %0; csrsi mstatus, %1" ::"r"(MIE_EXTERNAL), "i"(MSTATUS_INTERRUPTS));
   for (unsigned turn = 0; turn < PATIENCE && !interrupted; ++turn) continue;
-  unmask(0);
+  __asm__ volatile("csrci mstatus, %0" ::"i"(MSTATUS_INTERRUPTS));
   return interrupted;
 }
 
@@ -113,7 +126,7 @@ static void __attribute__((noreturn, used)) report_exception(void) {
 }
 
 /* A core's line is a level. It is masked here, and falls when the driver has dealt with it. */
-HOT void __attribute__((interrupt, aligned(4))) board_trap(void) {
+void __attribute__((interrupt, aligned(4))) board_trap(void) {
   /* A jump, since a call would make every interrupt save all registers. */
   if (cause_of_trap() != EXTERNAL_INTERRUPT) __asm__ volatile("j report_exception");
   unmask(0);

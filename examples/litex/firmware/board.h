@@ -25,8 +25,9 @@ uint32_t board_read_stopwatch(void);
 void board_invalidate_data(const void *data, size_t size);
 void board_invalidate_instruction_cache(void);
 
-/* Waits until this interrupt has come, or for some 100,000 cycles. It stays off the bus meanwhile.
- * Returns whether the interrupt came. */
-int board_wait_for_interrupt(unsigned number);
+/* Each waits, off the bus, until this interrupt line is high, or for some 100,000 cycles. The first
+ * stands in for wfi, and takes no trap. The second does, and returns whether the handler ran. */
+void board_sleep(unsigned line);
+int board_wait_for_interrupt(unsigned line);
 
 #endif

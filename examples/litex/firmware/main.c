@@ -35,7 +35,7 @@ void report_bytes(const char *name, const uint8_t *data, size_t size) {
 
 /* This SoC has no random generator, and fixed bytes let the answers be checked. A product must put
  * an approved generator here. */
-static int fixed_entropy(void *user, uint8_t *out, size_t size) {
+HOT static int fixed_entropy(void *user, uint8_t *out, size_t size) {
   (void)user;
   if (size != sizeof encaps_randomness) return -1;
   __builtin_memcpy(out, encaps_randomness, size);
@@ -49,12 +49,12 @@ HOT static void invalidate(void *user, void *data, size_t size) {
 
 HOT static void wait_for_kem(void *user) {
   (void)user;
-  board_wait_for_interrupt(KEM_INTERRUPT);
+  board_sleep(KEM_INTERRUPT);
 }
 
 HOT static void wait_for_dsa(void *user) {
   (void)user;
-  board_wait_for_interrupt(DSA_INTERRUPT);
+  board_sleep(DSA_INTERRUPT);
 }
 
 int main(void) {

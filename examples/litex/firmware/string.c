@@ -8,7 +8,7 @@
 
 typedef uint32_t __attribute__((may_alias)) word;
 
-void *memcpy(void *restrict to, const void *restrict from, size_t size) {
+__attribute__((hot)) void *memcpy(void *restrict to, const void *restrict from, size_t size) {
   uint8_t *out = to;
   const uint8_t *in = from;
   if (((uintptr_t)out | (uintptr_t)in) % 4 == 0) {
