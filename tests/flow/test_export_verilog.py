@@ -193,7 +193,7 @@ def test_it_costs_at_most_a_tenth_more_luts_and_the_same_blocks(tmp_path, scheme
 @pytest.mark.slow
 @pytest.mark.parametrize("family", catalog.FAMILIES, ids=lambda family: family.name)
 def test_every_family_still_computes(tmp_path, family):
-    # Icarus would take hours over the longer commands, so it only reads them.
+    # Icarus is too slow for the longer commands, so it only reads the file, and Verilator runs it.
     exported = Exported(tmp_path / "core", family.schemes[0], verilog=True)
     toolchain.icarus().run(["-g2005", "-o", "sim", *exported.verilog()], tmp_path / "iverilog.log")
     plain_yosys(tmp_path, exported.verilog(), f"hierarchy -check -top {exported['top']}")
