@@ -73,9 +73,12 @@ module rs_dma
   logic                 stopping_q;    // from a restart, until the wipe ends and the bus is quiet
   logic [CountBits-1:0] left_q;        // bytes to take
   logic [1:0][31:0]     status_word_q;
+  logic                 ended_q;       // a command has just ended
   logic                 last_q;        // STATUS.DMA_LAST
+  logic                 done_q;        // STATUS.DMA_DONE
   logic                 error_q;       // STATUS.DMA_ERROR
   logic                 cut_q;         // STATUS.DMA_CUT
+  logic                 fault_q;       // either has just happened; no word gets out this soon
 
   // ---- The transfer at the head of the queue.
   logic [MemoryBits-1:0] address;
@@ -101,14 +104,16 @@ module rs_dma
   // ---- The response.
   logic   room;
   logic   take;        // half a word
+  logic   partial;     // fewer than its four bytes are wanted
   logic   final_word;  // of this transfer
   logic   wrong_end;   // the response does not end where the transfers say
   logic   cut;
   lanes_t taken;
 
   assign take       = core_i.rx_valid && (state_q == Status || (state_q == Take && room));
-  assign final_word = left_q <= (core_i.rx_high ? 4 : 8);
-  assign taken      = kept(left_q < 4 ? ~(4'hf << left_q[1:0]) : 4'hf, core_i.rx_data);
+  assign partial    = left_q >> 2 == '0;
+  assign final_word = left_q >> 4 == '0 && left_q[3:0] <= (core_i.rx_high ? 4'd4 : 4'd8);
+  assign taken      = kept(partial ? ~(4'hf << left_q[1:0]) : 4'hf, core_i.rx_data);
   assign wrong_end  = state_q == Take && core_i.rx_last != (transfer.last && final_word);
   assign cut        = take && (core_i.rx_empty || wrong_end);
 
@@ -117,7 +122,9 @@ module rs_dma
   logic       read_valid, buffered, write_pop, send_pop;
   lanes_t     read_word, buffered_word;
   logic [6:0] level;
-  logic       wiped;
+  logic       late, all_in, wiped;
+
+  assign all_in = state_q == Drain && !late;
 
   rs_dma_reader #(.MemoryBits(MemoryBits), .CountBits(CountBits)) u_reader (
     .clk_i, .rst_i,
@@ -151,6 +158,7 @@ module rs_dma
     .room_o (room),
     .push_i (read_valid || (take && stores) || state_q == Flush),
     .in_i   (state_q == Take ? taken : read_word),
+    .late_o (late),
     .level_o(level),
     .valid_o(buffered),
     .pop_i  (send_pop || write_pop),
@@ -163,7 +171,7 @@ module rs_dma
     .start_i  (start && stores),
     .address_i(address[MemoryBits-1:2]),
     .level_i  (stores ? level : '0),
-    .all_in_i (state_q == Drain),
+    .all_in_i (all_in),
     .idle_o   (writer_idle),
     .error_o  (write_error),
     .valid_i  (buffered),
@@ -192,27 +200,25 @@ module rs_dma
   assign must_close = sends && (transfer.last ? transfer.bytes[1:0] == '0 : core_i.tx_high);
 
   // ---- Who has the core.
-  logic done;
   logic bus_error;
 
-  assign done      = state_q == Idle && queue_empty && wiped;
   assign bus_error = (read_error || write_error) && !stopping_q;
   assign status_o  =
-      '{dma_done: done, dma_error: error_q, dma_cut: cut_q, dma_last: last_q, default: 1'b0};
+      '{dma_done: done_q, dma_error: error_q, dma_cut: cut_q, dma_last: last_q, default: 1'b0};
 
   always_comb begin
     software_o = core_i;
-    if (!done) software_o = '0;
+    if (!done_q) software_o = '0;
   end
 
   always_comb begin
-    core_o = software_i;
-    if (!done) begin
+    core_o         = software_i;
+    core_o.restart = software_i.restart || fault_q;
+    if (!done_q) begin
       core_o.tx_push = send_pop || (state_q == Close && core_i.tx_ready);
       core_o.tx      = '{keep: transfer.last ? sent.keep : '1, data: sent.data};
       core_o.tx_last = transfer.last && sent.keep != '1;
       core_o.rx_pop  = take;
-      core_o.restart = software_i.restart || bus_error || cut;
     end
   end
 
@@ -239,12 +245,12 @@ module rs_dma
       end
       Take: begin
         if (take) begin
-          left_q <= left_q < 4 ? '0 : left_q - 4;
+          left_q <= partial ? '0 : left_q - 4;
           if (core_i.rx_high && final_word) state_q <= Flush;
         end
       end
       Flush:  state_q <= Drain;
-      Drain:  if (level == '0 && writer_idle) state_q <= must_close ? Close : Finish;
+      Drain:  if (all_in && level == '0 && writer_idle) state_q <= must_close ? Close : Finish;
       Close:  if (core_i.tx_ready) state_q <= Finish;
       Finish: state_q <= Idle;
       default: begin  // Wipe
@@ -255,19 +261,24 @@ module rs_dma
       end
     endcase
 
-    if (core_o.tx_push && core_o.tx_last) last_q <= 1'b0;
+    ended_q <= core_o.tx_push && core_o.tx_last;
+    if (ended_q) last_q <= 1'b0;
+    done_q  <= state_q == Idle && queue_empty && wiped;
     error_q <= bus_error || (error_q && !clear_i);
     cut_q   <= cut || (cut_q && !clear_i);
+    fault_q <= bus_error || cut;
 
     if (core_o.restart || rst_i) begin
       state_q       <= Wipe;
       stopping_q    <= 1'b1;
+      done_q        <= 1'b0;
       status_word_q <= '0;
       last_q        <= 1'b0;
     end
     if (rst_i) begin
       error_q <= 1'b0;
       cut_q   <= 1'b0;
+      fault_q <= 1'b0;
     end
   end
 endmodule

@@ -5,8 +5,8 @@
 // While halted_i, transfers are dropped but not refused: software cannot foresee a bus error or the
 // zeroize pin, and nothing may run once one transfer of a command has been lost.
 //
-// Latency: answer_o is combinational in the access. A transfer is on offer 2 cycles after it is
-//          written, and empty_o falls after 1.
+// Latency: answer_o and empty_o are combinational in the access. A transfer is on offer 2 cycles
+//          after it is written.
 // Wipe:    none needed; it holds addresses and lengths.
 module rs_dma_queue
   import rs_bus_pkg::*;
@@ -47,7 +47,7 @@ module rs_dma_queue
 
   assign write   = write_i.valid && write_i.whole && answer_o.write_ok;
   assign push    = write && write_i.offset == AddressDmaQueue && !halted_i;
-  assign empty_o = count_q == '0;
+  assign empty_o = count_q == '0 && !push;
 
   always_ff @(posedge clk_i) begin
     count_q <= rst_i ? '0 : count_q + 5'(push) - 5'(done_i);

@@ -45,31 +45,37 @@ module rs_dma_reader
   logic                 ends_word_q;  // it is the last that the buffer has in its word
   logic [6:0]           asked_q;      // bytes in the burst on offer
 
-  logic       single;       // the next read is of one byte
-  logic       single_due;   // so is the one under way
+  // The next read, worked out in the cycle after araddr_o and left_q have changed.
+  logic       planned_q;
+  logic       single_q;  // it is of one byte
+  logic [4:0] words_q;   // or else of this many words
+
   logic [4:0] to_boundary;  // words
-  logic [4:0] words;        // of the next burst
+  logic       ends_sooner;  // the buffer does
+  logic       single_due;   // the read under way is of one byte
   logic       ask;
 
-  assign single      = araddr_o[1:0] != '0 || left_q < 4;
-  assign single_due  = arsize_o == OneByte;
   assign to_boundary = 5'd16 - 5'(araddr_o[5:2]);
-  assign words       = left_q >> 2 < CountBits'(to_boundary) ? 5'(left_q >> 2) : to_boundary;
+  assign ends_sooner = left_q >> 6 == '0 && 5'(left_q[5:2]) < to_boundary;
+  assign single_due  = arsize_o == OneByte;
 
   // A single byte travels alone, so that arsize_o also tells what the arriving data is.
-  assign ask = left_q != '0 && room_i && !stop_i && !arvalid_o &&
-               (due_q == 2'd0 || (due_q == 2'd1 && !single && !single_due));
+  assign ask = planned_q && room_i && !stop_i &&
+               (due_q == 2'd0 || (due_q == 2'd1 && !single_q && !single_due));
 
   assign idle_o  = left_q == '0 && due_q == '0 && !valid_o;
   assign error_o = rvalid_i && rresp_i != '0;
 
   always_ff @(posedge clk_i) begin
-    due_q <= due_q + 2'(ask) - 2'(rvalid_i && rlast_i);
+    due_q     <= due_q + 2'(ask) - 2'(rvalid_i && rlast_i);
+    planned_q <= left_q != '0 && !ask && !arvalid_o && !stop_i;
+    single_q  <= araddr_o[1:0] != '0 || left_q >> 2 == '0;
+    words_q   <= ends_sooner ? 5'(left_q[5:2]) : to_boundary;
     if (ask) begin
       arvalid_o   <= 1'b1;
-      arlen_o     <= single ? '0 : 8'(words) - 1'b1;
-      arsize_o    <= single ? OneByte : FourBytes;
-      asked_q     <= single ? 7'd1 : {words, 2'b00};
+      arlen_o     <= single_q ? '0 : 8'(words_q) - 1'b1;
+      arsize_o    <= single_q ? OneByte : FourBytes;
+      asked_q     <= single_q ? 7'd1 : {words_q, 2'b00};
       lane_q      <= araddr_o[1:0];
       ends_word_q <= araddr_o[1:0] == 2'd3 || left_q == 1;
     end
@@ -88,6 +94,7 @@ module rs_dma_reader
       araddr_o  <= '0;
       arlen_o   <= '0;
       arsize_o  <= FourBytes;
+      planned_q <= 1'b0;
       left_q    <= '0;
       due_q     <= '0;
     end

@@ -5,7 +5,7 @@
 // Bursts end at multiples of 64 bytes, so none crosses 4 KiB. One starts only when all its words
 // are queued, so a slow core never holds the bus.
 //
-// Latency: 2 cycles from a full burst to its first beat. Every AXI output is a register.
+// Latency: 3 cycles from a full burst to its first beat. Every AXI output is a register.
 // Wipe:    with stop_i a beat on offer stays until it is taken, as AXI requires. The rest of its
 //          burst is zeros without strobes. wdata_o is zero when it is not valid.
 module rs_dma_writer
@@ -38,20 +38,21 @@ module rs_dma_writer
   input  logic [1:0]            bresp_i,
   input  logic                  bvalid_i
 );
-  logic [4:0] beats_q;  // of the present burst, that have not been put on offer
-  logic [2:0] due_q;    // bursts that have started and not been answered
+  logic [4:0] beats_q;    // of the present burst, that have not been put on offer
+  logic [2:0] due_q;      // bursts that have started and not been answered
+  logic       ready_q;    // the next burst can start. Until it does, the queue only grows.
+  logic       reaches_q;  // it goes up to the boundary
 
   logic [4:0] to_boundary;  // words
-  logic       reaches;      // the queue holds that many
+  logic       reaches;
   logic [4:0] words;        // of the next burst
   logic       begin_burst;
   logic       offer;        // the next beat
 
   assign to_boundary = 5'd16 - 5'(awaddr_o[5:2]);
   assign reaches     = level_i >= LevelBits'(to_boundary);
-  assign words       = reaches ? to_boundary : 5'(level_i);
-  assign begin_burst = (reaches || (all_in_i && level_i != '0)) && !stop_i &&
-                       beats_q == '0 && !awvalid_o && due_q != '1;
+  assign words       = reaches_q ? to_boundary : 5'(level_i);
+  assign begin_burst = ready_q && !stop_i;
 
   assign offer   = beats_q != '0 && (valid_i || stop_i) && (!wvalid_o || wready_i);
   assign pop_o   = offer && !stop_i;
@@ -59,7 +60,10 @@ module rs_dma_writer
   assign error_o = bvalid_i && bresp_i != '0;
 
   always_ff @(posedge clk_i) begin
-    due_q <= due_q + 3'(begin_burst) - 3'(bvalid_i);
+    due_q     <= due_q + 3'(begin_burst) - 3'(bvalid_i);
+    reaches_q <= reaches;
+    ready_q   <= (reaches || (all_in_i && level_i != '0)) && !ready_q && !stop_i &&
+                 beats_q == '0 && !awvalid_o && due_q != '1;
     if (begin_burst) begin
       awvalid_o <= 1'b1;
       awlen_o   <= 8'(words) - 1'b1;
@@ -95,6 +99,7 @@ module rs_dma_writer
       wdata_o   <= '0;
       wstrb_o   <= '0;
       wlast_o   <= 1'b0;
+      ready_q   <= 1'b0;
       beats_q   <= '0;
       due_q     <= '0;
     end

@@ -54,11 +54,11 @@ module rs_mailbox
       tx_valid_q <= 1'b0;
     end
     if (core_i.tx_push) begin
-      tx_data_q[tx_high_q] <= core_i.tx.data;
-      tx_keep_q[tx_high_q] <= core_i.tx.keep;
-      tx_last_q            <= core_i.tx_last;
-      tx_valid_q           <= tx_high_q || core_i.tx_last;
-      tx_high_q            <= !(tx_high_q || core_i.tx_last);
+      if (tx_high_q) {tx_keep_q[1], tx_data_q[1]} <= core_i.tx;
+      else {tx_keep_q[0], tx_data_q[0]} <= core_i.tx;
+      tx_last_q  <= core_i.tx_last;
+      tx_valid_q <= tx_high_q || core_i.tx_last;
+      tx_high_q  <= !(tx_high_q || core_i.tx_last);
     end
 
     if (core_i.restart || rst_i) begin

@@ -1,13 +1,16 @@
 """The DMA wrapper: under cocotbext's models in Icarus (dma_bench.py), and what it keeps."""
 
 from collections import deque
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 import pytest
 from test_bus_wipe import axi4_lite, pulse, reset
 
+from ringsmith.flow import ecp5_estimate
 from ringsmith.flow.bundle.lowering import lower
+from ringsmith.measure.labels import design_of
 from ringsmith.registers import CONTROL, DMA_ACTIONS, DMA_ADDRESS, DMA_QUEUE
 from support.exports import Exported, around_loopback
 from support.unit_sim import Unit
@@ -150,3 +153,9 @@ def test_the_engine_keeps_nothing(moment):
 @pytest.mark.ci
 def test_a_dead_bus_keeps_only_the_beat_on_offer():
     assert residue("writing", "pin, with a dead bus") == 4
+
+
+@pytest.mark.ci
+def test_the_engine_does_not_set_the_clock():
+    design = replace(design_of("rs_fifo"), top=TOP, sources=around_loopback(TOP))
+    assert ecp5_estimate.estimate(design)["estimate_mhz"] > 130
