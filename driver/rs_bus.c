@@ -188,8 +188,10 @@ rs_result rs_bus_end(rs_device *device) {
 static size_t receive_mapped(volatile uint32_t *base, uint8_t *data, size_t size) {
   if (data && IS_ALIGNED(data)) {
     uint8_t *at = data, *const end = data + size;
-    for (; at != end && MAY_RECEIVE(base); at += RS_WORD_BYTES) {
+    /* STATUS is read before the stores, which fill the cycles that its value takes to arrive. */
+    for (int ready = MAY_RECEIVE(base); at != end && ready; at += RS_WORD_BYTES) {
       const uint32_t low = base[RS_REGISTER_RX_DATA / 4], high = base[RS_REGISTER_RX_DATA / 4];
+      ready = MAY_RECEIVE(base);
       HALF_AT(at, 0) = low;
       HALF_AT(at, 1) = high;
     }
