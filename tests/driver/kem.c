@@ -13,6 +13,8 @@
 /* From docs/integration.md. */
 kem_result first_decapsulation(const kem_port *port, const uint8_t *seed, const uint8_t *ciphertext,
                                uint8_t *shared_secret);
+kem_result decapsulate_meanwhile(kem_device *device, kem_key key, const uint8_t *ciphertext,
+                                 uint8_t *shared_secret, void (*do_other_work)(void));
 
 static board b;
 static kem_device device;
@@ -54,12 +56,18 @@ static void operations(void) {
   show("rejection", got, sizeof got);
 }
 
+static void pass_time(void) { board_idle(&b, 100, 0); }
+
 static void guide(void) {
   static uint8_t key[KEM_ML_KEM_768_PUBLIC_KEY_BYTES], text[KEM_ML_KEM_768_CIPHERTEXT_BYTES];
   const unsigned set = KEM_ML_KEM_768;
   GIVES(kem_keygen(&device, set, seed, sizeof seed, key, sizeof key, NULL, 0), KEM_OK);
   const kem_key public_key = kem_expanded_key(key, sizeof key);
   GIVES(kem_encaps(&device, set, public_key, text, sizeof text, sent, sizeof sent), KEM_OK);
+  if (with_dma) {
+    GIVES(decapsulate_meanwhile(&device, kem_seed_key(seed, 64), text, got, pass_time), KEM_OK);
+    CHECK(!memcmp(got, sent, sizeof got));
+  }
   GIVES(first_decapsulation(&port, seed, text, got), KEM_OK);
   show("ciphertext", text, sizeof text);
   show("shared_secret", got, sizeof got);

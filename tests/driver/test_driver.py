@@ -201,5 +201,6 @@ def test_the_driver_needs_no_libgcc_even_without_a_multiplier(tmp_path, level):
     assert set(listing.split()) <= {"memcpy", "memset"}
 
 
-def test_the_guide_has_the_register_map():
-    assert registers.markdown() in GUIDE.read_text()
+@pytest.mark.parametrize("some", [registers.REGISTERS, registers.DMA_REGISTERS])
+def test_the_docs_have_the_register_map(some):
+    assert registers.markdown(some) in GUIDE.with_name("buses.md").read_text()

@@ -1,5 +1,6 @@
 """What manifest.json says of the core itself, for hosts that frame commands on their own."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -44,10 +45,15 @@ def describe(design: Design) -> dict[str, Any]:
         "header": places(protocol.HEADER),
         "status_word": places(protocol.RESPONSE),
         "statuses": {status.name: status.value for status in protocol.Status},
-        "registers": {
-            r.name: {"offset": r.offset, "masks": {bits.name: bits.mask for bits in r.fields}}
-            for r in registers.REGISTERS
-        },
+        "registers": _registers(registers.REGISTERS),
+        "dma_registers": _registers(registers.DMA_REGISTERS),
+    }
+
+
+def _registers(some: Sequence[registers.Register]) -> dict[str, Any]:
+    return {
+        r.name: {"offset": r.offset, "masks": {bits.name: bits.mask for bits in r.fields}}
+        for r in some
     }
 
 
