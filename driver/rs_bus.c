@@ -59,6 +59,7 @@ rs_result rs_bus_reset(rs_device *device, rs_result cause) {
   rs_bus_write(device, RS_REGISTER_CONTROL, RS_CONTROL_ZEROIZE | RS_CONTROL_CLEAR);
   rs_bus_write(device, RS_REGISTER_IRQ_ENABLE, 0);
   device->open = NULL;
+  device->status &= ~RS_STATUS_DMA_DONE;
   device->unsent = 0;
   device->position = 0;
   if (device->engine) device->engine->abandon(device);

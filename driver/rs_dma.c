@@ -14,6 +14,9 @@
 #define COMPILER_BARRIER() ((void)0)
 #endif
 
+/* For bursts to end after a reset. timeout_polls may be small, if it counts sleeps. */
+#define LEAST_POLLS UINT32_C(100000)
+
 static void clean(const rs_device *device, const void *data, size_t size) {
   if (device->memory.clean) device->memory.clean(device->port.user, data, size);
   COMPILER_BARRIER();
@@ -46,6 +49,7 @@ RS_RARE static void wipe_targets(const rs_device *device) {
 
 static void abandon(rs_device *device) {
   uint32_t polls = device->port.timeout_polls;
+  if (polls < LEAST_POLLS) polls = LEAST_POLLS;
   while (!(rs_bus_read(device, RS_REGISTER_STATUS) & RS_STATUS_DMA_DONE) && --polls) continue;
   COMPILER_BARRIER();
   if (device->running) wipe_targets(device);
@@ -83,19 +87,19 @@ RS_USUAL static rs_result collect(rs_device *device, const rs_output *compared) 
 rs_result rs_init_dma(rs_device *device, const rs_port *port, const rs_memory *memory) {
   static const struct rs_engine engine = {queue, collect, abandon};
   const rs_result result = rs_init(device, port);
-  if (result == RS_OK && rs_bus_read(device, RS_REGISTER_STATUS) & RS_STATUS_DMA_DONE) {
+  if (result == RS_OK && device->status & RS_STATUS_DMA_DONE) {
     device->engine = &engine;
     if (memory) device->memory = *memory;
   }
   return result;
 }
 
-int rs_dma_poll(const rs_device *device) {
+int rs_poll_dma(const rs_device *device) {
   return !device || !device->running ||
          (rs_bus_read(device, RS_REGISTER_STATUS) & (RS_STATUS_DMA_DONE | RS_TROUBLE)) != 0;
 }
 
-rs_result rs_dma_finish(rs_device *device) {
+rs_result rs_finish_dma(rs_device *device) {
   if (!device) return RS_ERROR_ARGUMENT;
   if (!device->running) return RS_ERROR_STATE;
   rs_bus_write(device, RS_REGISTER_IRQ_ENABLE, 0);
@@ -111,33 +115,33 @@ static rs_device *deferring(rs_device *device) {
   return device;
 }
 
-rs_result rs_keygen_start(rs_device *device, unsigned set, const uint8_t *seed, size_t seed_size,
+rs_result rs_start_keygen(rs_device *device, unsigned set, const uint8_t *seed, size_t seed_size,
                           uint8_t *public_key, size_t public_size, uint8_t *secret_key,
                           size_t secret_size) {
   return rs_keygen(deferring(device), set, seed, seed_size, public_key, public_size, secret_key,
                    secret_size);
 }
 
-rs_result rs_encaps_start(rs_device *device, unsigned set, rs_key key, uint8_t *ciphertext,
+rs_result rs_start_encaps(rs_device *device, unsigned set, rs_key key, uint8_t *ciphertext,
                           size_t ciphertext_size, uint8_t *shared_secret, size_t shared_size) {
   return rs_encaps(deferring(device), set, key, ciphertext, ciphertext_size, shared_secret,
                    shared_size);
 }
 
-rs_result rs_decaps_start(rs_device *device, unsigned set, rs_key key, const uint8_t *ciphertext,
+rs_result rs_start_decaps(rs_device *device, unsigned set, rs_key key, const uint8_t *ciphertext,
                           size_t ciphertext_size, uint8_t *shared_secret, size_t shared_size) {
   return rs_decaps(deferring(device), set, key, ciphertext, ciphertext_size, shared_secret,
                    shared_size);
 }
 
-rs_result rs_sign_start(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
+rs_result rs_start_sign(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
                         const uint8_t *message, size_t message_size, uint8_t *signature,
                         size_t signature_size) {
   return rs_sign(deferring(device), set, key, how, message, message_size, signature,
                  signature_size);
 }
 
-rs_result rs_verify_start(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
+rs_result rs_start_verify(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
                           const uint8_t *message, size_t message_size, const uint8_t *signature,
                           size_t signature_size) {
   return rs_verify(deferring(device), set, key, how, message, message_size, signature,

@@ -2,13 +2,13 @@
  *
  * The DMA engine of rs_core_dma. The rules of rs_driver.h apply, and these:
  *
- * - The engine must be able to reach every buffer, and the rs_device, which holds the randomness
- *   that the driver draws. It reads and writes no byte outside them.
+ * - The engine must be able to reach every buffer; the rs_device, which holds the randomness that
+ *   the driver draws; and the constants of the two tests. It touches no byte outside them.
  * - With a write-back cache, an output buffer shares no cache line with anything that the CPU
  *   writes meanwhile.
  * - One wait spans a whole transfer, so `timeout_polls` must allow for the longest message.
  * - An error from memory is RS_ERROR_BUS. If memory stops answering, the call ends with
- *   RS_ERROR_TIMEOUT, and one write of four bytes to an output buffer may still be pending.
+ *   RS_ERROR_TIMEOUT, and writes that it has not answered may yet land in an output buffer.
  */
 #ifndef RS_DMA_H
 #define RS_DMA_H
@@ -27,28 +27,29 @@ rs_result rs_init_dma(rs_device *device, const rs_port *port, const rs_memory *m
 /* Each starts the call of the same name, and returns without waiting for the core. Without an
  * engine it is RS_ERROR_UNSUPPORTED. A message has at most RS_DMA_QUEUE_BYTES bytes.
  *
- * After RS_OK, leave every buffer alone until rs_dma_finish or rs_zeroize has returned; another
- * command meanwhile is RS_ERROR_STATE. `irq` rises at the end, and after any error. */
-rs_result rs_keygen_start(rs_device *device, unsigned set, const uint8_t *seed, size_t seed_size,
+ * After RS_OK, leave every buffer alone until rs_finish_dma or rs_zeroize has returned, and do not
+ * call rs_init: it would not wipe them. Another command or rs_cancel meanwhile is RS_ERROR_STATE,
+ * and leaves those buffers as they are. `irq` rises at the end, and after any error. */
+rs_result rs_start_keygen(rs_device *device, unsigned set, const uint8_t *seed, size_t seed_size,
                           uint8_t *public_key, size_t public_size, uint8_t *secret_key,
                           size_t secret_size);
-rs_result rs_encaps_start(rs_device *device, unsigned set, rs_key key, uint8_t *ciphertext,
+rs_result rs_start_encaps(rs_device *device, unsigned set, rs_key key, uint8_t *ciphertext,
                           size_t ciphertext_size, uint8_t *shared_secret, size_t shared_size);
-rs_result rs_decaps_start(rs_device *device, unsigned set, rs_key key, const uint8_t *ciphertext,
+rs_result rs_start_decaps(rs_device *device, unsigned set, rs_key key, const uint8_t *ciphertext,
                           size_t ciphertext_size, uint8_t *shared_secret, size_t shared_size);
-rs_result rs_sign_start(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
+rs_result rs_start_sign(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
                         const uint8_t *message, size_t message_size, uint8_t *signature,
                         size_t signature_size);
-rs_result rs_verify_start(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
+rs_result rs_start_verify(rs_device *device, unsigned set, rs_key key, const rs_signing *how,
                           const uint8_t *message, size_t message_size, const uint8_t *signature,
                           size_t signature_size);
 
 /* Zero while a started command is still running. It says nothing of success. */
-int rs_dma_poll(const rs_device *device);
+int rs_poll_dma(const rs_device *device);
 
 /* Waits for the started command if need be, lowers `irq`, and gives the call's result. The outputs
  * count only after it has returned RS_OK. */
-rs_result rs_dma_finish(rs_device *device);
+rs_result rs_finish_dma(rs_device *device);
 
 #ifdef __cplusplus
 }

@@ -8,10 +8,14 @@ static rs_result exchange(rs_device *device, unsigned set, rs_key public_key, rs
                           uint8_t *ciphertext, size_t size) {
   uint8_t sent[32] = {0}, received[32] = {0};
   unsigned difference = 0;
+  /* The stack is no place for DMA: it shares cache lines, and an engine may not reach it. */
+  const struct rs_engine *const engine = device->engine;
+  device->engine = NULL;
   rs_result result = rs_encaps(device, set, public_key, ciphertext, size, sent, sizeof sent);
   if (result == RS_OK) {
     result = rs_decaps(device, set, secret_key, ciphertext, size, received, sizeof received);
   }
+  device->engine = engine;
   for (unsigned i = 0; i < sizeof sent; ++i) difference |= (unsigned)(sent[i] ^ received[i]);
   rs_wipe(sent, sizeof sent);
   rs_wipe(received, sizeof received);
@@ -38,7 +42,8 @@ rs_result rs_pairwise_test(rs_device *device, unsigned set, rs_key public_key, r
   const size_t size = first->response[0].size; /* of the ciphertext or the signature */
   if (work_size < size) return RS_ERROR_ARGUMENT;
   const rs_result result =
-      (kem ? exchange : sign_and_verify)(device, set, public_key, secret_key, work, size);
+      !device ? RS_ERROR_ARGUMENT
+              : (kem ? exchange : sign_and_verify)(device, set, public_key, secret_key, work, size);
   rs_wipe(work, size);
   return result;
 }

@@ -93,8 +93,9 @@ static rs_result send_padded(rs_device *device, const uint8_t *data, size_t size
 
 static rs_result send_header(rs_device *device, const rs_command *command, uint8_t slot,
                              const rs_signing *how) {
-  /* An engine was seen to be done, so there is room. Trouble since then shows at the next wait. */
-  const rs_result result = device->engine ? RS_OK : rs_bus_await(device, RS_STATUS_TX_READY);
+  /* If an engine was last seen done, there is room. Trouble since then shows at the next wait. */
+  const int has_room = device->engine && device->status & RS_STATUS_DMA_DONE;
+  const rs_result result = has_room ? RS_OK : rs_bus_await(device, RS_STATUS_TX_READY);
   if (RS_RARELY(result)) return result;
   const uint64_t header =
       PLACED(OPERATION, command->operation) | PLACED(PARAMETER_SET, command->set) |
@@ -189,18 +190,23 @@ RS_USUAL static rs_result advance(rs_device *device, const rs_request *request,
   return RS_RARELY(result) ? result : rs_receive(device, command, compared);
 }
 
-RS_RARE static rs_result fail(rs_result result, const rs_output *outputs) {
-  for (unsigned i = 0; i < RS_MOST_OUTPUTS; ++i) rs_wipe(outputs[i].data, outputs[i].size);
+/* Zeroes the outputs, but not one that a started command still owns: its result would be zeros. */
+RS_RARE static rs_result fail(const rs_device *device, rs_result result, const rs_output *outputs) {
+  const struct rs_target *owned = device && device->running ? device->targets : NULL;
+  for (const rs_output *out = outputs; out < outputs + RS_MOST_OUTPUTS; ++out) {
+    if (owned && (out->data == owned[0].data || out->data == owned[1].data)) continue;
+    rs_wipe(out->data, out->size);
+  }
   return result;
 }
 
 rs_result rs_execute(rs_device *device, const rs_request *request, const uint8_t *message,
                      size_t message_size, const rs_output outputs[RS_MOST_OUTPUTS]) {
   if (RS_RARELY(!outputs)) return RS_ERROR_ARGUMENT;
-  if (!device || !request) return fail(RS_ERROR_ARGUMENT, outputs);
+  if (!device || !request) return fail(device, RS_ERROR_ARGUMENT, outputs);
   const rs_result result = advance(device, request, message, message_size, outputs);
   device->deferred = 0;
-  return result == RS_OK ? RS_OK : fail(result, outputs);
+  return result == RS_OK ? RS_OK : fail(device, result, outputs);
 }
 
 rs_result rs_start(rs_device *device, const rs_request *request) {
@@ -217,7 +223,7 @@ rs_result rs_update(rs_device *device, const uint8_t *message, size_t size) {
 
 rs_result rs_cancel(rs_device *device) {
   if (!device) return RS_ERROR_ARGUMENT;
-  if (!device->open) return RS_OK;
+  if (!device->open) return device->running ? RS_ERROR_STATE : RS_OK;
   const rs_result result = advance(device, NULL, NULL, 0, rs_no_outputs);
   /* The core's verdict on a command that was given up is of no interest. The zeroize pin, whose
    * error has a code among the core's, is. */
@@ -227,11 +233,11 @@ rs_result rs_cancel(rs_device *device) {
 rs_result rs_finish(rs_device *device, unsigned operation,
                     const rs_output outputs[RS_MOST_OUTPUTS]) {
   if (!outputs) return RS_ERROR_ARGUMENT;
-  if (!device) return fail(RS_ERROR_ARGUMENT, outputs);
+  if (!device) return fail(device, RS_ERROR_ARGUMENT, outputs);
   const int is_due = device->open && device->open->operation == operation;
   const rs_result result = is_due ? advance(device, NULL, NULL, 0, outputs) : RS_ERROR_STATE;
   if (result == RS_OK) return RS_OK;
   /* After a mistake of the caller's, the command is still open. */
   const rs_result cancelled = rs_cancel(device);
-  return fail(cancelled == RS_OK ? result : cancelled, outputs);
+  return fail(device, cancelled == RS_OK ? result : cancelled, outputs);
 }

@@ -90,8 +90,8 @@ module rs_dma
   assign stores = queued && transfer.action == ActionStore;
 
   rs_dma_queue #(.MemoryBits(MemoryBits)) u_queue (
-    .clk_i, .write_i, .read_offset_i, .answer_o,
-    .rst_i        (stopping_q),
+    .clk_i, .rst_i, .write_i, .read_offset_i, .answer_o,
+    .flush_i      (stopping_q),
     .halted_i     (halted_i || error_q || cut_q),
     .status_word_i(status_word_q),
     .empty_o      (queue_empty),
@@ -264,8 +264,9 @@ module rs_dma
     ended_q <= core_o.tx_push && core_o.tx_last;
     if (ended_q) last_q <= 1'b0;
     done_q  <= state_q == Idle && queue_empty && wiped;
-    error_q <= bus_error || (error_q && !clear_i);
-    cut_q   <= cut || (cut_q && !clear_i);
+    // What software has just given up is no fault of its next command.
+    error_q <= (bus_error && !software_i.restart) || (error_q && !clear_i);
+    cut_q   <= (cut && !software_i.restart) || (cut_q && !clear_i);
     fault_q <= bus_error || cut;
 
     if (core_o.restart || rst_i) begin

@@ -16,6 +16,7 @@ module rs_dma_queue
 ) (
   input  logic                  clk_i,
   input  logic                  rst_i,
+  input  logic                  flush_i,  // empties the queue; also high for a cycle after rst_i
   input  logic                  halted_i,
   input  write_t                write_i,
   input  offset_t               read_offset_i,
@@ -35,7 +36,7 @@ module rs_dma_queue
     case (write_i.offset)
       AddressDmaAddress:     answer_o.write_ok = 1'b1;
       AddressDmaAddressHigh: answer_o.write_ok = {write_i.data, 32'd0} >> MemoryBits == '0;
-      AddressDmaQueue:       answer_o.write_ok = (room && !rst_i) || halted_i;
+      AddressDmaQueue:       answer_o.write_ok = (room && !flush_i) || halted_i;
       default:               answer_o.write_ok = 1'b0;
     endcase
     case (read_offset_i)
@@ -50,7 +51,7 @@ module rs_dma_queue
   assign empty_o = count_q == '0 && !push;
 
   always_ff @(posedge clk_i) begin
-    count_q <= rst_i ? '0 : count_q + 5'(push) - 5'(done_i);
+    count_q <= flush_i ? '0 : count_q + 5'(push) - 5'(done_i);
     if (write && write_i.offset == AddressDmaAddress) address_q <= MemoryBits'(write_i.data);
     if (write && write_i.offset == AddressDmaAddressHigh) begin
       address_q <= MemoryBits'({write_i.data, address_q[31:0]});
@@ -59,7 +60,8 @@ module rs_dma_queue
   end
 
   rs_fifo #(.Width(MemoryBits + $bits(dma_queue_t)), .Depth(16)) u_fifo (
-    .clk_i, .rst_i,
+    .clk_i,
+    .rst_i      (flush_i),
     .wipe_i     (1'b0),
     .room_o     (room),
     .push_i     (push),

@@ -47,9 +47,16 @@ static uint8_t *in_memory(const board *b, uint64_t address) {
   return NULL;
 }
 
+#define BUS_OFFSET UINT64_C(0x100000000000040)
+
+uint64_t board_address(void *user, const void *data) {
+  (void)user;
+  return (uintptr_t)data + BUS_OFFSET;
+}
+
 static int access_memory(void *user, uint64_t address, uint8_t *byte, int write) {
   board *b = user;
-  uint8_t *place = in_memory(b, address);
+  uint8_t *place = in_memory(b, address - BUS_OFFSET);
   check(place != NULL, "the engine left the buffers", __FILE__, __LINE__);
   if (++b->moved == b->fail_at) return 1;
   *(write ? place : byte) = *(write ? byte : place);
@@ -100,7 +107,8 @@ uint32_t board_read(void *user, uint32_t offset) {
   LOOK_UP(b, "rs_read", read);
   survive(b, read(b->model, offset, &value, &response));
   b->refusals += response != 0;
-  if (offset == b->data_offset && ++b->data_reads == b->flip_at) value ^= b->flip_bits;
+  const int is_data = offset == b->data_offset || (offset && offset == b->watched_offset);
+  if (is_data && ++b->data_reads == b->flip_at) value ^= b->flip_bits;
   return offset == b->status_offset ? (value & ~b->hidden) | b->forced : value;
 }
 

@@ -26,6 +26,7 @@ typedef struct {
   unsigned flip_at;        /* flip these bits in the data read of this number, from 1 */
   uint32_t flip_bits;
   uint32_t hidden, forced; /* bits of STATUS */
+  uint32_t watched_offset; /* reads of this register count as data reads too */
   int no_entropy;
   uint8_t next_random;     /* entropy is this counter */
   const uint8_t *last_drawn;
@@ -47,8 +48,9 @@ void board_invalidate(void *user, void *data, size_t size);
 void board_forget(board *b); /* every window */
 void board_stall(board *b, int stalled);
 int board_holds_only_zeros(const board *b, const void *data, size_t size);
+uint64_t board_address(void *user, const void *data); /* not the pointer */
 
-#define BOARD_MEMORY {NULL, board_clean, board_invalidate}
+#define BOARD_MEMORY {board_address, board_clean, board_invalidate}
 
 #define BOARD_PORT(b) {NULL, board_read, board_write, board_entropy, NULL, (b), 200000}
 

@@ -59,7 +59,7 @@ static size_t read_text(uint8_t *block, size_t room) {
 static void streaming(void) {
   const dsa_signing how = {.deterministic = 1};
   GIVES(dsa_sign_begin(&device, SET, SECRET, &how), DSA_OK);
-  for (size_t at = 0, size = 0; at < sizeof text; at += size++) {
+  for (size_t at = 0, size = 0; at < sizeof text; at += size, size += size < 24 ? 1 : 45) {
     GIVES(dsa_update(&device, text + at, sizeof text - at < size ? sizeof text - at : size), 0);
     if (size == 9) GIVES(dsa_erase(&device, 0), DSA_ERROR_STATE);
   }
@@ -134,13 +134,13 @@ static void leftovers(void) {
 static void started_commands(void) {
   const dsa_signing how = {DSA_FORM_PURE, text + 1, 3, 1};
   const size_t too_long = DSA_DMA_QUEUE_BYTES + 1;
-  GIVES(dsa_sign_start(&device, SET, SECRET, NULL, NULL, 1, sig, sizeof sig), DSA_ERROR_ARGUMENT);
-  GIVES(dsa_verify_start(&device, SET, PUBLIC, NULL, text, too_long, sig, sizeof sig),
+  GIVES(dsa_start_sign(&device, SET, SECRET, NULL, NULL, 1, sig, sizeof sig), DSA_ERROR_ARGUMENT);
+  GIVES(dsa_start_verify(&device, SET, PUBLIC, NULL, text, too_long, sig, sizeof sig),
         DSA_ERROR_ARGUMENT);
   for (size_t size = 0; size < 9; ++size) {
     const uint8_t *message = size ? text + size * 3 % 4 : NULL;
-    GIVES(dsa_sign_start(&device, SET, SECRET, &how, message, size, sig, sizeof sig), DSA_OK);
-    GIVES(dsa_dma_finish(&device), DSA_OK);
+    GIVES(dsa_start_sign(&device, SET, SECRET, &how, message, size, sig, sizeof sig), DSA_OK);
+    GIVES(dsa_finish_dma(&device), DSA_OK);
     GIVES(dsa_verify(&device, SET, PUBLIC, &how, message, size, sig, sizeof sig), DSA_OK);
   }
   GIVES(sign(SECRET, NULL, sizeof text), DSA_OK);
@@ -148,9 +148,9 @@ static void started_commands(void) {
     b.data_reads = 0, b.flip_at = less == 2, b.flip_bits = 1; /* the first byte of c~ */
     const size_t size = sizeof text - less % 2;
     const dsa_result due[] = {DSA_OK, DSA_ERROR_INVALID_SIGNATURE, DSA_ERROR_MISMATCH};
-    GIVES(dsa_verify_start(&device, SET, PUBLIC, NULL, text, size, sig, sizeof sig), DSA_OK);
+    GIVES(dsa_start_verify(&device, SET, PUBLIC, NULL, text, size, sig, sizeof sig), DSA_OK);
     board_wait(&b);
-    GIVES(dsa_dma_finish(&device), due[less]);
+    GIVES(dsa_finish_dma(&device), due[less]);
   }
 }
 

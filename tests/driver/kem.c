@@ -98,8 +98,11 @@ static void self_tests(void) {
   b.data_reads = 0, b.flip_at = 100, b.flip_bits = 1;
   GIVES(kem_self_test(&device), KEM_ERROR_MISMATCH);
   b.flip_at = 0;
-  GIVES(kem_pairwise_test(&device, SET, PUBLIC, SECRET, work, sizeof work), KEM_OK);
+  GIVES(kem_pairwise_test(NULL, SET, PUBLIC, SECRET, work, sizeof work), KEM_ERROR_ARGUMENT);
   GIVES(kem_pairwise_test(&device, SET, PUBLIC, SECRET, work, sizeof ct - 1), KEM_ERROR_ARGUMENT);
+  board_forget(&b);
+  GIVES(kem_pairwise_test(&device, SET, PUBLIC, SECRET, work, sizeof work), KEM_OK);
+  GIVES(b.moved, 0); /* its secrets are on the stack */
   sk[0] ^= 1; /* no check on the key itself sees this */
   GIVES(kem_pairwise_test(&device, SET, PUBLIC, SECRET, work, sizeof work), KEM_ERROR_MISMATCH);
 }
@@ -261,50 +264,53 @@ static void mapped_loops(void) {
 static kem_result start_decaps(void) {
   memset(got, 0xee, sizeof got);
   board_forget(&b);
-  return kem_decaps_start(&device, SET, SECRET, ct, sizeof ct, got, sizeof got);
+  return kem_start_decaps(&device, SET, SECRET, ct, sizeof ct, got, sizeof got);
 }
 
 static void no_engine(void) {
   GIVES(kem_init_dma(&device, &port, &hooks), KEM_OK);
   GIVES(start_decaps(), KEM_ERROR_UNSUPPORTED);
   CHECK(all_zero(got, sizeof got));
-  GIVES(kem_dma_finish(&device), KEM_ERROR_STATE);
+  GIVES(kem_finish_dma(&device), KEM_ERROR_STATE);
   GIVES(decaps(SECRET), KEM_OK);
 }
 
 static void started_commands(void) {
   GIVES(start_decaps(), KEM_OK);
-  CHECK(!kem_dma_poll(&device) && !board_idle(&b, 100, 0));
+  CHECK(!kem_poll_dma(&device) && !board_idle(&b, 100, 0));
   GIVES(kem_erase(&device, 0), KEM_ERROR_STATE);
-  GIVES(kem_keygen_start(&device, SET, NULL, 0, work, sizeof work, NULL, 0), KEM_ERROR_STATE);
+  GIVES(kem_start_keygen(&device, SET, NULL, 0, work, sizeof work, NULL, 0), KEM_ERROR_STATE);
   GIVES(kem_update(&device, seed, 1), KEM_ERROR_STATE);
-  CHECK(board_idle(&b, 100000, 0) && kem_dma_poll(&device));
+  GIVES(kem_cancel(&device), KEM_ERROR_STATE);
+  CHECK(board_idle(&b, 100000, 0) && kem_poll_dma(&device));
+  GIVES(kem_decaps(&device, SET, SECRET, ct, sizeof ct, got, sizeof got), KEM_ERROR_STATE);
+  GIVES(got[0], 0xee); /* on a coherent CPU this would be the secret by now */
   GIVES(b.moved, sizeof ct + sizeof sk + sizeof got);
-  GIVES(kem_dma_finish(&device), KEM_OK);
+  GIVES(kem_finish_dma(&device), KEM_OK);
   CHECK(!memcmp(got, sent, sizeof got) && !board_idle(&b, 4, 0));
-  GIVES(kem_dma_finish(&device), KEM_ERROR_STATE);
+  GIVES(kem_finish_dma(&device), KEM_ERROR_STATE);
 
   /* The same entropy as before, and finish without a poll. */
   static uint8_t public_key[sizeof pk], secret_key[sizeof sk];
   b.next_random = 0;
-  GIVES(kem_keygen_start(&device, SET, NULL, 0, public_key, sizeof pk, secret_key, sizeof sk), 0);
-  GIVES(kem_dma_finish(&device), KEM_OK);
+  GIVES(kem_start_keygen(&device, SET, NULL, 0, public_key, sizeof pk, secret_key, sizeof sk), 0);
+  GIVES(kem_finish_dma(&device), KEM_OK);
   CHECK(!memcmp(public_key, pk, sizeof pk) && !memcmp(secret_key, sk, sizeof sk));
   CHECK(all_zero(b.last_drawn, 64) && board_holds_only_zeros(&b, b.last_drawn, 64));
-  GIVES(kem_encaps_start(&device, SET, PUBLIC, work, sizeof work, got, sizeof got), KEM_OK);
-  GIVES(kem_dma_finish(&device), KEM_OK);
+  GIVES(kem_start_encaps(&device, SET, PUBLIC, work, sizeof work, got, sizeof got), KEM_OK);
+  GIVES(kem_finish_dma(&device), KEM_OK);
   CHECK(!memcmp(work, ct, sizeof ct) && !memcmp(got, sent, sizeof got));
 
   sk[sizeof sk - 40] ^= 1;
   GIVES(start_decaps(), KEM_OK);
-  GIVES(kem_dma_finish(&device), KEM_ERROR_INVALID_KEY);
+  GIVES(kem_finish_dma(&device), KEM_ERROR_INVALID_KEY);
   CHECK(all_zero(got, sizeof got));
   sk[sizeof sk - 40] ^= 1;
 
   GIVES(start_decaps(), KEM_OK);
   GIVES(kem_zeroize(&device), KEM_OK);
   CHECK(all_zero(got, sizeof got));
-  GIVES(kem_dma_finish(&device), KEM_ERROR_STATE);
+  GIVES(kem_finish_dma(&device), KEM_ERROR_STATE);
   GIVES(decaps(SECRET), KEM_OK);
 }
 
@@ -316,16 +322,24 @@ static void memory_errors(void) {
     GIVES(decaps(SECRET), KEM_ERROR_BUS);
     GIVES(start_decaps(), KEM_OK);
     CHECK(board_idle(&b, 100000, 0));
-    GIVES(kem_dma_finish(&device), KEM_ERROR_BUS);
+    GIVES(kem_finish_dma(&device), KEM_ERROR_BUS);
     CHECK(all_zero(got, sizeof got) && board_holds_only_zeros(&b, got, sizeof got));
   }
   b.fail_at = 0;
   GIVES(decaps(SECRET), KEM_OK);
 
-  port.timeout_polls = 5000;
+  /* A time-out that counts sleeps is far too short for the engine's wipe. */
+  port.wait = board_wait, port.timeout_polls = 4;
+  GIVES(init(), KEM_OK);
+  b.fail_at = 1000;
+  GIVES(decaps(SECRET), KEM_ERROR_BUS);
+  b.fail_at = 0;
+  GIVES(decaps(SECRET), KEM_OK);
+
+  port.wait = NULL, port.timeout_polls = 5000;
   GIVES(init(), KEM_OK);
   board_stall(&b, 1);
-  GIVES(decaps(SECRET), KEM_ERROR_TIMEOUT);
+  for (int again = 0; again < 2; ++again) GIVES(decaps(SECRET), KEM_ERROR_TIMEOUT);
   board_stall(&b, 0);
   board_idle(&b, 100, 0);
   GIVES(decaps(SECRET), KEM_OK);
@@ -336,12 +350,12 @@ static void cut_secrets(void) {
   static uint8_t public_key[sizeof pk], secret_key[sizeof sk];
   for (unsigned stored = 1; stored < sizeof sk; stored += 407) {
     board_forget(&b);
-    GIVES(kem_keygen_start(&device, SET, seed, 64, public_key, sizeof pk, secret_key, sizeof sk),
+    GIVES(kem_start_keygen(&device, SET, seed, 64, public_key, sizeof pk, secret_key, sizeof sk),
           KEM_OK);
     while (b.moved < sizeof seed + stored) CHECK(!board_idle(&b, 1, 0));
     CHECK(!board_holds_only_zeros(&b, secret_key, sizeof sk));
     board_idle(&b, 1, 1);
-    GIVES(kem_dma_finish(&device), KEM_ERROR_ZEROIZED);
+    GIVES(kem_finish_dma(&device), KEM_ERROR_ZEROIZED);
     CHECK(b.moved < sizeof seed + stored + 16);
     board_idle(&b, 200, 0);
     CHECK(all_zero(secret_key, sizeof sk) && board_holds_only_zeros(&b, secret_key, sizeof sk));
@@ -352,7 +366,28 @@ static void cut_secrets(void) {
     GIVES(decaps(SECRET), KEM_ERROR_PROTOCOL);
   }
   b.forced = 0;
+  for (unsigned bit = 0; bit < 64; bit += 7) {
+    b.watched_offset = bit < 32 ? KEM_REGISTER_DMA_STATUS_LOW : KEM_REGISTER_DMA_STATUS_HIGH;
+    b.flip_at = 1, b.flip_bits = UINT32_C(1) << bit % 32;
+    GIVES(decaps(SECRET), KEM_ERROR_PROTOCOL);
+  }
+  b.flip_at = 0;
   GIVES(decaps(SECRET), KEM_OK);
+}
+
+/* A field may go to two buffers, or be stored and compared. */
+static void doubled_outputs(void) {
+  const kem_request request = {
+      .set = SET,
+      .operation = KEM_OP_DECAPS,
+      .inputs = {{KEM_FIELD_SECRET_KEY, sk, sizeof sk}, {KEM_FIELD_CIPHERTEXT, ct, sizeof ct}}};
+  kem_output outputs[] = {{KEM_FIELD_SHARED_SECRET, got, sizeof got, NULL},
+                          {KEM_FIELD_SHARED_SECRET, work, sizeof work, NULL}};
+  GIVES(kem_execute(&device, &request, NULL, 0, outputs), KEM_OK);
+  CHECK(!memcmp(got, sent, sizeof sent) && !memcmp(work, sent, sizeof sent));
+  outputs[1] = (kem_output){KEM_FIELD_SHARED_SECRET, NULL, sizeof sent, seed};
+  GIVES(kem_execute(&device, &request, NULL, 0, outputs), KEM_ERROR_MISMATCH);
+  CHECK(all_zero(got, sizeof got));
 }
 
 int run_kem(const char *scenario, const char *library, const char *other_library, int dma) {
@@ -381,6 +416,7 @@ int run_kem(const char *scenario, const char *library, const char *other_library
   else if (IS("started_commands")) started_commands();
   else if (IS("memory_errors")) memory_errors();
   else if (IS("cut_secrets")) cut_secrets();
+  else if (IS("doubled_outputs")) doubled_outputs();
   else return 0;
   GIVES(b.refusals, 0);
   return 1;

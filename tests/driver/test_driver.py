@@ -140,7 +140,13 @@ def test_slots(scenario):
     "name",
     [
         *("kem_self_tests", "kem_bad_arguments", "kem_zeroize_pin", "kem_interrupts"),
-        *("kem_alignments", "dsa_self_tests", "dsa_refusals", "dsa_leftovers"),
+        *(
+            "kem_alignments",
+            "kem_doubled_outputs",
+            "dsa_self_tests",
+            "dsa_refusals",
+            "dsa_leftovers",
+        ),
     ],
 )
 def test_scenarios_that_judge_themselves(scenario, name):

@@ -50,3 +50,13 @@ def test_new_options_operations_and_defaults_leave_the_prefix(monkeypatch, optio
     with_it = catalog.configure("ml-kem-768", **options, novelty="yes")
     assert before != after
     assert naming.default_name(before) == naming.default_name(after) != naming.default_name(with_it)
+
+
+@pytest.mark.parametrize("part", ["keygen", "encaps", "decaps", "sign", "verify", "dma"])
+def test_an_export_named_for_its_job_links_beside_a_plain_one(part):
+    """With the prefixes dsa_ and dsa_verify_, rs_verify_start would be the other's rs_start."""
+    files = export.plan(catalog.compile_design(catalog.configure("ml-dsa-44")), "rs")
+    headers = " ".join(text for path, text in files.items() if path.endswith(".h"))
+    functions = set(re.findall(r"\brs_(\w+)\(", headers))
+    assert "start" in functions
+    assert not functions & {f"{part}_{name}" for name in functions}

@@ -46,14 +46,14 @@ void exchange_keys(kem_device *device) {
 
 /* The last secret is still in the data cache, so this one shows only if the driver invalidates. */
 void decapsulate_in_the_background(kem_device *device) {
-  kem_result result = kem_decaps_start(
+  kem_result result = kem_start_decaps(
       device, KEM_ML_KEM_768, kem_expanded_key(secret_key, KEM_SECRET_KEY_BYTES),
       second_ciphertext, sizeof second_ciphertext, secret, KEM_SHARED_SECRET_BYTES);
   if (result == KEM_OK) {
-    const int done_at_once = kem_dma_poll(device);
+    const int done_at_once = kem_poll_dma(device);
     const int interrupted = board_wait_for_interrupt(KEM_INTERRUPT); /* or do other work */
-    const int done = kem_dma_poll(device);
-    result = kem_dma_finish(device);
+    const int done = kem_poll_dma(device);
+    result = kem_finish_dma(device);
     report("after start", done_at_once ? "done" : "busy");
     report(interrupted ? "after the interrupt" : "without an interrupt", done ? "done" : "busy");
   }

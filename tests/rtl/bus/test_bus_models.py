@@ -3,25 +3,15 @@
 import re
 
 import pytest
-from cocotb_tools.check_results import get_results
-from cocotb_tools.runner import get_runner
 
-from ringsmith import toolchain
 from support.exports import Exported, around_loopback, netlist
 
 
 @pytest.fixture
-def bench(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", toolchain.icarus().search_path)
-
+def bench(run_benches):
     def run(sources, top, *names):
-        runner = get_runner("icarus")
         plain = netlist(sources, top, "proc; opt -keepdc; memory -nomap; bwmuxmap; opt_clean")
-        runner.build(sources=[plain], hdl_toplevel=top, build_dir=tmp_path)
-        results = runner.test(
-            "bus_bench", top, testcase=list(names), extra_env={"COCOTB_LOG_LEVEL": "WARNING"}
-        )
-        assert get_results(results) == (len(names), 0)
+        run_benches([plain], top, "bus_bench", names)
 
     return run
 

@@ -3,10 +3,7 @@
 from pathlib import Path
 
 import pytest
-from cocotb_tools.check_results import get_results
-from cocotb_tools.runner import get_runner
 
-from ringsmith import toolchain
 from ringsmith.flow.bundle.lowering import lower
 from support.exports import Exported, around_loopback
 
@@ -17,15 +14,9 @@ PERIODS = ["100 102", "100 38", "100 274", "100 14", "100 906"]  # of aclk, and 
 
 
 @pytest.fixture
-def bench(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", toolchain.icarus().search_path)
-
+def bench(run_benches):
     def run(files, periods, *names, **more):
-        runner = get_runner("icarus")
-        runner.build(sources=files, hdl_toplevel=TOP, build_dir=tmp_path)
-        settings = {"COCOTB_LOG_LEVEL": "WARNING", "PERIODS": periods, **more}
-        results = runner.test("cdc_bench", TOP, testcase=list(names), extra_env=settings)
-        assert get_results(results) == (len(names), 0)
+        run_benches(files, TOP, "cdc_bench", names, PERIODS=periods, **more)
 
     return run
 

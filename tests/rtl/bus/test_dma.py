@@ -6,16 +6,19 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from test_bus_wipe import axi4_lite, pulse, reset
+from bus_pokes import axi4_lite, pulse, reset
 
 from ringsmith.flow import ecp5_estimate
 from ringsmith.flow.bundle.lowering import lower
 from ringsmith.measure.labels import design_of
-from ringsmith.registers import CONTROL, DMA_ACTIONS, DMA_ADDRESS, DMA_QUEUE
+from ringsmith.registers import CONTROL, DMA_ACTIONS, DMA_ADDRESS, DMA_QUEUE, STATUS
 from support.exports import Exported, around_loopback
 from support.unit_sim import Unit
 
 TOP = "rs_core_dma"
+SLAVE_ERROR, DECODE_ERROR = 2, 3
+AT_REST = {"TX_READY", "IDLE", "DMA_DONE"}
+ZEROIZE_AND_CLEAR = CONTROL["ZEROIZE"].mask | CONTROL["CLEAR"].mask
 
 
 def around_echo():
@@ -53,27 +56,44 @@ class Engine(Unit):
 
     def __init__(self, random):
         super().__init__(TOP, extra=around_echo(), seed=3)
-        self.random, self.bursts = random, deque()
-        self.beats_read = self.beats_written = 0
-        self.fail_at, self.stalled = None, False
+        self.random, self.bursts, self.addresses = random, deque(), []
+        self.beats_read = self.beats_written = self.write_bursts = self.unanswered = 0
+        self.fail_at, self.read_error, self.write_error = None, SLAVE_ERROR, 0
+        self.stalled = self.answers_held = False
 
     def tick(self, cycles=1):
         for _ in range(cycles):
             live = bool(self.peek("aresetn")) and not self.stalled
+            answers = bool(self.unanswered) and not self.answers_held
+            self.unanswered -= answers
             self.poke(m_axi_arready=live, m_axi_awready=live, m_axi_wready=live)
+            self.poke(m_axi_bvalid=answers, m_axi_bresp=self.write_error)
             self.poke(m_axi_rvalid=0, m_axi_rdata=0, m_axi_rresp=0)
             if self.bursts and live:
                 self.beats_read += 1
                 self.poke(m_axi_rvalid=1, m_axi_rlast=self.bursts.popleft())
                 self.poke(m_axi_rdata=self.random.getrandbits(32) * (self.beats_read > 11))
-                self.poke(m_axi_rresp=2 * (self.beats_read == self.fail_at))
+                self.poke(m_axi_rresp=self.read_error * (self.beats_read == self.fail_at))
             if live and self["m_axi_arvalid"]:
+                self.addresses.append(self["m_axi_araddr"])
                 self.bursts.extend([0] * self["m_axi_arlen"] + [1])
-            writes = live and self["m_axi_wvalid"]
-            ends = writes and self["m_axi_wlast"]
-            self.beats_written += writes
+            if live and self["m_axi_awvalid"]:
+                assert self["m_axi_awlen"] < 16
+                self.write_bursts += 1
+            if live and self["m_axi_wvalid"]:
+                self.beats_written += 1
+                self.unanswered += self["m_axi_wlast"]
             super().tick()
-            self.poke(m_axi_bvalid=int(ends))
+
+    def status(self):
+        self.tick(2)
+        axi4_lite(self, STATUS.offset, None)
+        return {bits.name for bits in STATUS.fields if self["s_axi_rdata"] & bits.mask}
+
+    def echo(self, size):
+        self.queue("SEND", 8 + size, 1, last=True)
+        self.queue("STATUS")
+        self.queue("STORE", size, 3, last=True)
 
     def queue(self, action, size=0, address=0, last=False):
         code = DMA_ACTIONS.index(action) << DMA_QUEUE["ACTION"].shift
@@ -88,17 +108,86 @@ class Engine(Unit):
         raise AssertionError("the transfer stopped")
 
 
+def started(seed=0):
+    unit = Engine(Random(seed))
+    reset(unit)
+    unit.tick(70)
+    return unit
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize("writing", [False, True])
+def test_a_decode_error_is_an_error(writing):
+    unit = started()
+    unit.read_error = DECODE_ERROR
+    unit.fail_at, unit.write_error = (None, DECODE_ERROR) if writing else (5, 0)
+    unit.echo(30)
+    unit.tick(300)
+    assert unit.status() == AT_REST | {"DMA_ERROR"}
+
+
+@pytest.mark.ci
+def test_it_waits_for_answers_however_late():
+    unit = started()
+    unit.answers_held = True
+    unit.echo(900)
+    unit.tick(1500)
+    assert (unit.write_bursts, "DMA_DONE" in unit.status()) == (7, False)
+    unit.answers_held = False
+    unit.tick(400)
+    assert (unit.beats_written, unit.status()) == (226, AT_REST)
+
+
+@pytest.mark.ci
+def test_no_burst_begins_after_zeroize_in_any_cycle():
+    unit = started()
+    for delay in range(45):
+        unit.beats_written = 0
+        unit.echo(142)
+        unit.until(lambda: unit.beats_written)
+        unit.tick(delay)
+        pulse(unit, "zeroize")
+        begun = unit.write_bursts + unit["m_axi_awvalid"]
+        unit.tick(70)
+        assert unit.write_bursts == begun
+        axi4_lite(unit, CONTROL.offset, CONTROL["CLEAR"].mask)
+        assert unit.status() == AT_REST
+
+
+@pytest.mark.ci
+def test_an_error_in_what_was_given_up_is_not_reported():
+    unit = started()
+    for beats_later in range(3, 10):  # from the cycle of the write on
+        unit.beats_read, unit.fail_at = 0, 20 + beats_later
+        unit.queue("SEND", 150)
+        unit.until(lambda: unit.beats_read == 21)
+        axi4_lite(unit, CONTROL.offset, ZEROIZE_AND_CLEAR)
+        unit.tick(70)
+        assert unit.beats_read >= unit.fail_at
+        assert unit.status() == AT_REST
+
+
+@pytest.mark.ci
+def test_an_address_outlasts_a_wipe():
+    unit = started()
+    unit.stalled = True
+    unit.queue("SEND", 8, 0x100)  # whose burst keeps the next wipe from ending
+    unit.tick(9)
+    axi4_lite(unit, CONTROL.offset, ZEROIZE_AND_CLEAR)
+    axi4_lite(unit, DMA_ADDRESS.offset, 0x5000)
+    unit.stalled = False
+    unit.tick(70)
+    axi4_lite(unit, DMA_QUEUE.offset, 8)
+    unit.tick(20)
+    assert unit.addresses == [0x100, 0x5000]
+
+
 def residue(moment, ending):
     """Return how many bytes of state differ between two wrappers that moved different secrets."""
-    units = [Engine(Random(seed)) for seed in range(2)]
-    for unit in units:
-        reset(unit)
-        unit.tick(70)
+    units = [started(seed) for seed in range(2)]
     before = [unit.model.state() for unit in units]  # which differ in the simulator's pointers
     for unit in units:
-        unit.queue("SEND", 406, 1, last=True)
-        unit.queue("STATUS")
-        unit.queue("STORE", 398, 3, last=True)
+        unit.echo(398)
         unit.until(lambda unit=unit: MOMENTS[moment](unit))
         ENDINGS[ending](unit)
     after = [unit.model.state() for unit in units]
