@@ -339,7 +339,8 @@ static void memory_errors(void) {
   port.wait = NULL, port.timeout_polls = 5000;
   GIVES(init(), KEM_OK);
   board_stall(&b, 1);
-  for (int again = 0; again < 2; ++again) GIVES(decaps(SECRET), KEM_ERROR_TIMEOUT);
+  GIVES(decaps(SECRET), KEM_ERROR_TIMEOUT);
+  GIVES(kem_erase(&device, 0), KEM_ERROR_TIMEOUT); /* and no access is refused */
   board_stall(&b, 0);
   board_idle(&b, 100, 0);
   GIVES(decaps(SECRET), KEM_OK);
