@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import Any
 from ringsmith import cache, catalog, progress, toolchain
 from ringsmith.design import Config, Design
 from ringsmith.errors import InputError, ToolError
-from ringsmith.flow import export, yosys
+from ringsmith.flow import ecp5_anchors, export, yosys
 from ringsmith.flow.netlist import Netlist
 from ringsmith.options import Density
 
@@ -37,6 +37,7 @@ _GOALS = {
 # have the same neighbours they may never do so.
 _STALLED = b"iter=1000 "
 _STALLED_LOG = "static.log"
+_SURVEYS = 2  # the second halves the longest way from a multiplier to its logic
 _WRAPPER = "timing_wrapper"
 _CLOCKS = ("aclk", "clk_i")
 MACROS = ("MULTIPLIERS_18X18",)  # see rs_mul
@@ -136,41 +137,51 @@ def _route(synthesis: Path, config: Config, seed: int) -> Path:
     density = next((family.density for family in families), Density.ORDINARY)  # or a lone module
     arguments = [*_PART, *_GOALS[density], "--seed", str(seed)]
     arguments += ["--json", "netlist.json", "--report", "report.json"]
-    source = _with_rams_placed(synthesis, config) if density is Density.ANCHORED else synthesis
+    source = synthesis
+    for _ in range(_SURVEYS if density is Density.ANCHORED else 0):
+        source = _anchored(source, config)
 
     def fill(directory: Path) -> None:
         with progress.step(f"placing and routing {config.scheme}, seed {seed}"):
             # nextpnr runs in a sandbox, which is sure to see only its working directory.
             shutil.copyfile(source / "netlist.json", directory / "netlist.json")
-            log = directory / "nextpnr.log"
-            if not tool.run_unless(_STALLED, arguments, log):
-                log.replace(directory / _STALLED_LOG)
-                tool.run(["heap" if word == "static" else word for word in arguments], log)
+            _run(arguments, directory)
             (directory / "netlist.json").unlink()
 
     return cache.entry("route", [tool.version, source.name, arguments], fill)
 
 
-def _with_rams_placed(synthesis: Path, config: Config) -> Path:
-    """Return a directory with the netlist, each block RAM fixed where the default placer has it."""
-    tool = toolchain.nextpnr()
-    arguments = [*_PART, "--no-tmdriv", "--no-route", "--timing-allow-fail", "--seed", "1"]
-    arguments += ["--json", "netlist.json", "--write", "placed.json"]
+def _run(arguments: Sequence[str], directory: Path) -> None:
+    """Run nextpnr, and again with its default placer if the static one does not converge."""
+    tool, log = toolchain.nextpnr(), directory / "nextpnr.log"
+    if not tool.run_unless(_STALLED, arguments, log):
+        log.replace(directory / _STALLED_LOG)
+        tool.run(["heap" if word == "static" else word for word in arguments], log)
+
+
+def _anchored(source: Path, config: Config) -> Path:
+    """Return a directory with the netlist, its multipliers and block RAMs fixed at the sites that
+    a placement without timing suggests."""
+    arguments = [*_PART, "--placer", "static", "--no-tmdriv", "--no-route", "--seed", "1"]
+    arguments += ["--timing-allow-fail", "--json", "netlist.json", "--write", "placed.json"]
 
     def fill(directory: Path) -> None:
         netlist_path, placed_path = directory / "netlist.json", directory / "placed.json"
-        with progress.step(f"placing the block RAMs of {config.scheme}"):
-            shutil.copyfile(synthesis / "netlist.json", netlist_path)
-            tool.run(arguments, directory / "nextpnr.log")
+        netlist = json.loads((source / "netlist.json").read_bytes())
+        module = netlist["modules"][_WRAPPER]
+        cells = module["cells"]
+        module["cells"] = cells | ecp5_anchors.spare_rams(cells)
+        with progress.step(f"choosing sites for the multipliers and RAMs of {config.scheme}"):
+            netlist_path.write_text(json.dumps(netlist))
+            _run(arguments, directory)
         (placed,) = json.loads(placed_path.read_bytes())["modules"].values()
-        netlist = json.loads(netlist_path.read_bytes())
-        for name, cell in netlist["modules"][_WRAPPER]["cells"].items():
-            if cell["type"] == _USE["bram18"]:
-                cell["attributes"]["BEL"] = placed["cells"][name]["attributes"]["NEXTPNR_BEL"]
+        for name, bel in ecp5_anchors.choose(cells, placed["cells"]).items():
+            cells[name]["attributes"]["BEL"] = bel
+        module["cells"] = cells
         netlist_path.write_text(json.dumps(netlist))
         placed_path.unlink()
 
-    return cache.entry("route", [tool.version, synthesis.name, arguments], fill)
+    return cache.entry("route", [toolchain.nextpnr().version, source.name, arguments], fill)
 
 
 def _critical_path(report: Mapping[str, Any], netlist: Netlist) -> dict[str, Any]:
