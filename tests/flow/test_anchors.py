@@ -50,12 +50,8 @@ def test_too_many_blocks_are_an_error():
         ecp5_anchors.choose(cells, cells)
 
 
-def test_spare_rams_are_as_many_as_are_loose_and_fit():
+def test_spare_rams_are_as_many_as_the_real_ones_if_they_fit():
     assert [len(ecp5_anchors.spare_rams(blocks(3, rams))) for rams in (0, 56, 200)] == [0, 56, 8]
-    fixed = blocks(0, 5)
-    for ram in fixed.values():
-        ram["attributes"]["BEL"] = "X4/Y22/EBR0"
-    assert not ecp5_anchors.spare_rams(fixed)
 
 
 @pytest.mark.ci

@@ -37,7 +37,6 @@ _GOALS = {
 # have the same neighbours they may never do so.
 _STALLED = b"iter=1000 "
 _STALLED_LOG = "static.log"
-_SURVEYS = 2  # the second halves the longest way from a multiplier to its logic
 _WRAPPER = "timing_wrapper"
 _CLOCKS = ("aclk", "clk_i")
 MACROS = ("MULTIPLIERS_18X18",)  # see rs_mul
@@ -137,9 +136,7 @@ def _route(synthesis: Path, config: Config, seed: int) -> Path:
     density = next((family.density for family in families), Density.ORDINARY)  # or a lone module
     arguments = [*_PART, *_GOALS[density], "--seed", str(seed)]
     arguments += ["--json", "netlist.json", "--report", "report.json"]
-    source = synthesis
-    for _ in range(_SURVEYS if density is Density.ANCHORED else 0):
-        source = _anchored(source, config)
+    source = _anchored(synthesis, config) if density is Density.ANCHORED else synthesis
 
     def fill(directory: Path) -> None:
         with progress.step(f"placing and routing {config.scheme}, seed {seed}"):
@@ -159,7 +156,7 @@ def _run(arguments: Sequence[str], directory: Path) -> None:
         tool.run(["heap" if word == "static" else word for word in arguments], log)
 
 
-def _anchored(source: Path, config: Config) -> Path:
+def _anchored(synthesis: Path, config: Config) -> Path:
     """Return a directory with the netlist, its multipliers and block RAMs fixed at the sites that
     a placement without timing suggests."""
     arguments = [*_PART, "--placer", "static", "--no-tmdriv", "--no-route", "--seed", "1"]
@@ -167,7 +164,7 @@ def _anchored(source: Path, config: Config) -> Path:
 
     def fill(directory: Path) -> None:
         netlist_path, placed_path = directory / "netlist.json", directory / "placed.json"
-        netlist = json.loads((source / "netlist.json").read_bytes())
+        netlist = json.loads((synthesis / "netlist.json").read_bytes())
         module = netlist["modules"][_WRAPPER]
         cells = module["cells"]
         module["cells"] = cells | ecp5_anchors.spare_rams(cells)
@@ -181,7 +178,7 @@ def _anchored(source: Path, config: Config) -> Path:
         netlist_path.write_text(json.dumps(netlist))
         placed_path.unlink()
 
-    return cache.entry("route", [toolchain.nextpnr().version, source.name, arguments], fill)
+    return cache.entry("route", [toolchain.nextpnr().version, synthesis.name, arguments], fill)
 
 
 def _critical_path(report: Mapping[str, Any], netlist: Netlist) -> dict[str, Any]:

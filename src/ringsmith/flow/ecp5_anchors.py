@@ -38,16 +38,15 @@ _RAM_SITES = [
 
 
 def spare_rams(cells: Cells) -> Cells:
-    """Return unconnected RAMs that let the static placer finish, if the real ones are not fixed.
+    """Return unconnected RAMs that let the static placer finish while the real ones are loose.
 
     It goes on until at most 15% of the RAMs overlap, and those that have the same neighbours never
     part. As many spare ones halve that share.
     """
-    rams = [cell for cell in cells.values() if cell["type"] == RAM]
-    loose = sum("BEL" not in ram["attributes"] for ram in rams)
+    rams = sum(cell["type"] == RAM for cell in cells.values())
     parts = ("parameters", "attributes", "port_directions", "connections")
     spare: dict[str, Any] = {"hide_name": 0, "type": RAM} | {part: {} for part in parts}
-    return {f"spare_ram_{n}": spare for n in range(min(loose, len(_RAM_SITES) - len(rams)))}
+    return {f"spare_ram_{n}": spare for n in range(min(rams, len(_RAM_SITES) - rams))}
 
 
 def choose(cells: Cells, placed: Cells) -> dict[str, str]:
