@@ -30,7 +30,7 @@ def test_the_tools_take_a_registered_scheme(cli, family, tmp_path):
     ran = cli("bench toy --runs 5 --timeline")
     assert ran.status == 0 and "sampler" in ran.out
     assert cli("export toy -o out").status == 0
-    assert "not for protecting data" in next((tmp_path / "out").rglob("*.md")).read_text()
+    assert "not for protecting data" in (tmp_path / "out" / "README.md").read_text()
 
 
 def test_a_name_can_be_registered_once(family):

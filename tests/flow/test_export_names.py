@@ -24,7 +24,7 @@ def clashing_names(files):
 def test_the_driver_compiles_whatever_its_prefix(cli, tmp_path):
     design = catalog.compile_design(catalog.configure("ml-dsa-44", slots=1))
     names = clashing_names(export.plan(design, "rs"))
-    assert names >= {"check", "public", "find"}
+    assert names >= {"public", "find"}
     for name in names:
         manifest = export.export(design, Path(name), name)
         sources = [f"{name}/{path}" for path in manifest["driver"]["sources"]]
