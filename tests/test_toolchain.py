@@ -109,7 +109,7 @@ def test_installed_copy_runs_outside_the_checkout(tmp_path, source):
         return done.stdout
 
     copy = tmp_path / "copy"
-    for name in ("src", "rtl", "driver", "benchmarks"):
+    for name in ("src", "rtl", "driver", "docs", "benchmarks"):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, copy)
@@ -133,3 +133,5 @@ def test_installed_copy_runs_outside_the_checkout(tmp_path, source):
     where = must(python, "-c", "import ringsmith.sources as s; print(s.RTL_DIR)")
     assert Path(where.strip()).is_relative_to(packages)
     assert must(tmp_path / "env/bin/ringsmith", "run", "ml-kem-768").count(" ok\n") == 4
+    must(tmp_path / "env/bin/ringsmith", "export", "ml-kem-768", "-o", "core")
+    assert "## Response" in (tmp_path / "core" / "protocol.md").read_text()
