@@ -69,7 +69,7 @@ static rs_result find_input(rs_device *device, const rs_request *request, const 
 }
 
 RS_APART static rs_result find_signing(const rs_command *command, const rs_request *request,
-                                          rs_signing *how) {
+                                       rs_signing *how) {
   if (!(command->forms & 1u << RS_FORM_PURE)) how->form = RS_FORM_INTERNAL;
   if (request->how) *how = *request->how;
   const int takes_context = how->form == RS_FORM_PURE || how->form == RS_FORM_PRE_HASH;

@@ -36,7 +36,7 @@ static unsigned deliver(const rs_command *command, const rs_output *out, const u
 }
 
 static rs_result compare_payload(rs_device *device, const rs_command *command,
-                                             const rs_output *outputs) {
+                                 const rs_output *outputs) {
   /* Only verify has this field. Its status alone is not trusted. */
   const rs_output commitment = {RS_FIELD_COMMITMENT_HASH, NULL, 0, device->commitment};
   const size_t end = command->response_bytes;

@@ -26,12 +26,14 @@ def purpose(module: str, generated: Mapping[str, str]) -> str:
     """Return the first sentence of a module's header, if it has one."""
     files = {**library(), **generated}
     text = next((text for path, text in files.items() if Path(path).stem == module), "")
-    header = " ".join(line[3:] for line in takewhile(_is_comment, text.splitlines()[2:]))
-    return re.split(r"(?<=\.) ", header)[0].strip()
+    paragraph = " ".join(takewhile(bool, header(text)))
+    return re.split(r"(?<=\.) ", paragraph)[0].strip()
 
 
-def _is_comment(line: str) -> bool:
-    return line.startswith("// ")
+def header(text: str) -> list[str]:
+    """Return the lines of the comment that follows a file's licence, without their slashes."""
+    comment = takewhile(lambda line: line.startswith("//"), text.splitlines()[2:])
+    return [line[3:] for line in comment]
 
 
 def closure(top: str, generated: Mapping[str, str] | None = None) -> dict[str, str]:

@@ -2,14 +2,13 @@
 
 import re
 import textwrap
-from itertools import takewhile
 
+from ringsmith import sources
 from ringsmith.design import Design
-from ringsmith.sources import RTL_DIR
 
 PATH = "protocol.md"
 
-_DOCS = RTL_DIR.with_name("docs")
+_DOCS = sources.RTL_DIR.with_name("docs")
 _PICTURE = re.compile(r"!\[[^\]]*\]\(([^)]+)\)")
 _LINK_TO_ANOTHER_PAGE = re.compile(r"(?<!!)\[([^\]]+)\]\((?!#)[^)]+\)")
 _MARKER = re.compile(r"^<!--.*-->\n\n?", re.MULTILINE)
@@ -26,6 +25,5 @@ def files(design: Design) -> dict[str, str]:
 
 def _from_header(design: Design) -> str:
     """A block has no wire protocol. The comment at the head of its top is the contract."""
-    lines = list(design.sources.values())[-1].splitlines()[2:]
-    header = "\n".join(line[3:] for line in takewhile(lambda line: line.startswith("//"), lines))
+    header = "\n".join(sources.header(list(design.sources.values())[-1]))
     return f"# The ports of {design.top}\n\n{textwrap.indent(header, '    ')}\n"
