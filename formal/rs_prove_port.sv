@@ -16,6 +16,7 @@ module rs_prove_port
   input logic        stall_i,
   input logic        fault_i,
   input logic        exhausted_i,
+  input logic        upset_i,
   input logic        sent_i,
   input logic        passed_i,
   input logic        payload_valid_i,

@@ -70,9 +70,10 @@ package rs_job_pkg;
     logic        digest_given;   // the host sends the message's digest, and not the message
   } control_t;
 
-  // From the datapath to rs_core. All but `idle` stay set until the datapath's rst_i.
+  // From the datapath to rs_core. All but `idle` and `upset` stay set until its rst_i.
   typedef struct packed {
     logic idle;    // every table has run out, and every unit has drained; or a lap has ended
+    logic upset;   // a bit of the sequencer flipped in the previous cycle
     logic bad;     // a check failed
     logic reject;  // this attempt
     logic passed;  // a comparison has ended, and found no difference

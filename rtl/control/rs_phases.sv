@@ -12,6 +12,8 @@
 // attempt is under way while one is judged. idle_i then says that the units which make an attempt's
 // results have drained; retry_o lets them go on, and only an accepted attempt ends the program.
 //
+// What steers the datapath is stored a second time, inverted, and upset_o tells of a difference.
+//
 // Latency: clear_o falls 1 cycle after rst_i, and pulses 3 cycles after idle_i rises. first_i is
 //          taken during rst_i. program_o is settled a cycle before the last of clear_o, so what is
 //          looked up for it can be registered.
@@ -37,7 +39,8 @@ module rs_phases
   output phase_t      phase_o,
   output logic [15:0] counter_o,
   output logic        fault_o,     // a check has failed, or the attempts are used up
-  output logic        exhausted_o  // the latter
+  output logic        exhausted_o, // the latter
+  output logic        upset_o      // a bit flipped in the previous cycle
 );
   localparam int unsigned Width = Programs > 1 ? $clog2(Programs) : 1;
   // The counter of the last attempt. No level's product carries into the next, by the check below.
@@ -47,21 +50,34 @@ module rs_phases
     $fatal(1, "rs_phases: %0d attempts overflow the counter", Attempts);
   end
 
-  phase_t           phase;
-  logic [Width-1:0] program_q;
-  logic             drained_q;  // high for one cycle at the end of a program
-  logic             restart_q;  // the next program is chosen; clear_o follows
-  logic             over;       // this program has ended, and another is due
-  logic             again;      // and it is this one
-  logic             spent;      // but no attempt is left
+  typedef struct packed {
+    logic [Width-1:0] index;    // of the program
+    phase_t           phase;
+    logic             drained;  // high for one cycle at the end of a program
+    logic             restart;  // the next program is chosen; `clear` follows
+    logic             retry;
+    logic             clear;
+  } state_t;
 
-  assign program_o = rst_i ? program_t'(Width'(first_i)) : program_t'(program_q);
-  assign over      = drained_q && phase_o.continues && !fault_o;
+  state_t state_d, state_q;
+  phase_t phase;
+  logic   over;   // this program has ended, and another is due
+  logic   again;  // and it is this one
+  logic   spent;  // but no attempt is left
+
+  (* keep, dont_touch = "true", preserve, syn_preserve = 1 *)
+  state_t inverse_q;
+
+  assign program_o = rst_i ? program_t'(Width'(first_i)) : program_t'(state_q.index);
+  assign phase_o   = state_q.phase;
+  assign retry_o   = state_q.retry;
+  assign clear_o   = state_q.clear;
+  assign over      = state_q.drained && phase_o.continues && !fault_o;
   assign again     = phase_o.repeats && reject_i;
   assign spent     = over && again && counter_o == 16'(at_level(Last, level_i));
 
   rs_rom #(.Width($bits(phase_t)), .Depth(Programs), .Words(Phases)) u_phases (
-    .addr_i(program_q),
+    .addr_i(state_q.index),
     .data_o(phase)
   );
 
@@ -72,22 +88,30 @@ module rs_phases
     .flag_o(fault_o)
   );
 
+  always_comb begin
+    state_d = '{
+      index:   over && !bad_i && !again ? state_q.index + 1'b1 : state_q.index,
+      phase:   phase,
+      // idle_i stays high until clear_o has reached the tables, and must count only once.
+      drained: idle_i && !state_q.drained && !state_q.restart && !clear_o && !retry_o,
+      restart: over && !bad_i && !spent && !(Laps && again),
+      retry:   over && !bad_i && !spent && Laps && again,
+      clear:   state_q.restart
+    };
+    if (rst_i) begin
+      state_d       = '0;
+      state_d.index = Width'(first_i);
+      state_d.clear = 1'b1;
+    end
+  end
+
   always_ff @(posedge clk_i) begin
-    // idle_i stays high until clear_o has reached the tables, and must count only once.
-    drained_q <= idle_i && !drained_q && !restart_q && !clear_o && !retry_o;
-    restart_q <= over && !bad_i && !spent && !(Laps && again);
-    retry_o   <= over && !bad_i && !spent && Laps && again;
-    clear_o   <= rst_i || restart_q;
-    phase_o   <= phase;
-    if (over && !bad_i && !again) program_q <= program_q + 1'b1;
+    state_q   <= state_d;
+    inverse_q <= ~state_d;
+    upset_o   <= state_q != ~inverse_q;
     if (over && again && !spent) counter_o <= counter_o + 16'(at_level(Step, level_i));
     if (spent) exhausted_o <= 1'b1;
     if (rst_i) begin
-      drained_q   <= 1'b0;
-      restart_q   <= 1'b0;
-      retry_o     <= 1'b0;
-      phase_o     <= '0;
-      program_q   <= Width'(first_i);
       counter_o   <= '0;
       exhausted_o <= 1'b0;
     end
@@ -102,6 +126,6 @@ module rs_phases
                                     32'(first_i) < Programs);
   // If a unit said that it was idle too soon, its work would show here.
   StaysDrained_A: assert property (@(posedge clk_i) disable iff (rst_i || unknown)
-                                   over || restart_q || retry_o |-> idle_i);
+                                   over || state_q.restart || retry_o |-> idle_i);
 `endif
 endmodule

@@ -12,6 +12,9 @@
 //
 // An error skips to step 4 at once, while the receiver drains the rest of the command.
 //
+// upset_i fails the command with StatusFault. No word that reaches payload_i with it, or later,
+// gets to the host: if the status word has left, an empty word closes the response.
+//
 // With a Flush, commands overlap. rs_turn takes each one over from the receiver, which goes on to
 // the next; rs_halves gives that one the other half of the word store; and step 4 holds the
 // datapath only for the Flush, after which the deep memories are swept beside the next command.
@@ -63,6 +66,7 @@ module rs_port
   input  logic        stall_i,          // hold the message back
   input  logic        fault_i,          // a check failed; at most a cycle after payload_valid_i
   input  logic        exhausted_i,      // and the cause is the cap on signing attempts
+  input  logic        upset_i,          // a bit of the sequencer flipped in the previous cycle
   input  logic        sent_i,           // the word unit has offered a payload word
   input  logic        passed_i,         // a comparison has run to its end, and found no difference
   input  logic        payload_valid_i,
@@ -101,6 +105,8 @@ module rs_port
   message_t message;
   logic     field_valid;
   logic     listening;  // the datapath runs the receiver's command, and so takes its message
+  logic     alarm_q;    // upset_i has come during this command
+  logic     fault;      // the datapath fails the command
   logic     failed_q, granted_q, zeroize_q;
   logic     unused;
 
@@ -109,6 +115,7 @@ module rs_port
   assign slot_o     = served.slot;
   assign received_o = served.received;
   assign erase      = Slots > 0 && served.operation == OpErase;
+  assign fault      = fault_i || (alarm_q && !finished);
   assign stop       = finished || (served.failed && alone && !failed_q);
   assign unused     = ^{served.command, wiping_all};  // the receiver alone reads some of a command
 
@@ -127,7 +134,8 @@ module rs_port
   };
 
   always_comb begin
-    if (exhausted_i) fault_status = StatusAttemptCap;
+    if (alarm_q) fault_status = StatusFault;
+    else if (exhausted_i) fault_status = StatusAttemptCap;
     else if (served.command.operation == OpVerify) fault_status = StatusInvalidSignature;
     else fault_status = StatusInvalidKey;
   end
@@ -135,6 +143,8 @@ module rs_port
   always_ff @(posedge clk_i) begin
     zeroize_q <= zeroize_i;
     failed_q  <= served.failed && alone;
+    // One copy is enough: a flip that lowers it would be the second.
+    alarm_q   <= (alarm_q || upset_i) && !hold_o && !finished;
     // Success needs this evidence as well as the absence of a fault. One flipped bit could fake a
     // payload word or hide a fault, but cannot also show that the comparison ran and passed.
     granted_q <= sent_i && (passed_i || !served.command.checks);
@@ -152,7 +162,7 @@ module rs_port
     .open_i        (open && !zeroize_q),
     .listening_i   (listening),
     .zeroized_i    (Overlaps ? wiping_all : wiping),
-    .fault_i       (!Overlaps && fault_i),
+    .fault_i       (!Overlaps && fault),
     .fault_status_i(fault_status),
     .slot_status_i (slot_status),
     .forget_i      (forget),
@@ -197,7 +207,7 @@ module rs_port
     assign open      = clean && !(served.ended && changes_slot);
 
     rs_turn u_turn (
-      .clk_i, .rst_i, .fault_i,
+      .clk_i, .rst_i,
       .pending_i     (receiving),
       .start_i       (named),
       .request_i     (incoming),
@@ -206,6 +216,7 @@ module rs_port
       .wiping_i      (wiping),
       .sweeping_i    (sweeping),
       .zeroized_i    (wiping_all),
+      .fault_i       (fault),
       .fault_status_i(fault_status),
       .sent_i        (sent),
       .pending_o     (serving),
@@ -241,7 +252,7 @@ module rs_port
   end
 
   // The buffer keeps the host's ready out of the datapath. Its delay also lets fault_i catch up
-  // with the first payload word.
+  // with the first payload word, and alarm_q with any.
   logic [63:0] payload;
   logic        payload_valid, payload_ready;
 
@@ -259,7 +270,7 @@ module rs_port
   rs_transmitter #(.Identity(Identity)) u_transmitter (
     .clk_i, .rst_i, .fault_i,
     .m_valid_o, .m_ready_i, .m_data_o, .m_keep_o, .m_last_o,
-    .payload_valid_i(payload_valid),
+    .payload_valid_i(payload_valid && !alarm_q),
     .payload_ready_o(payload_ready),
     .payload_i      (payload),
     .ended_i        (served.ended),

@@ -7,6 +7,10 @@
 // The last rows of a program may be a loop. Once it has finished, again_i takes it back to its
 // place in Returns.
 //
+// upset_o tells of a flipped bit in any register here. The job and the row have a parity bit each,
+// and the other registers are compared with what they should hold. The parities are odd, so that
+// synthesis finds no register to merge them with.
+//
 // Latency:    a job follows done_i by 1 cycle, and the end of rst_i, rewind_i or again_i by 1.
 // Throughput: 1 job a cycle.
 module rs_program
@@ -19,17 +23,21 @@ module rs_program
   parameter entries_t         Returns     = '0,
   // Bits that every job has set, and that the unit ignores between jobs. They are wired high, so
   // that synthesis sees a constant.
-  parameter logic [Width-1:0] Steady      = '0
+  parameter logic [Width-1:0] Steady      = '0,
+  // For each bit of a job, the highest that equals it in every row. They share that one's register.
+  // Synthesis would merge them anyway, and a flip of what counts twice would keep the parity.
+  parameter logic [Width-1:0][7:0] Twins  = '0
 ) (
   input  logic             clk_i,
   input  logic             rst_i,
-  input  program_t         program_i,  // settled a cycle before the last of rst_i
+  input  program_t         program_i,   // settled a cycle before the last of rst_i
   input  logic             rewind_i,
   input  row_t             row_i,
-  input  logic             again_i,    // only with finished_o
+  input  logic             again_i,     // only with finished_o
   input  logic             done_i,
-  output logic [Width-1:0] job_o,      // but for Steady, zero while there is none
-  output logic             finished_o  // the program has reached its end
+  output logic [Width-1:0] job_o,       // but for Steady, zero while there is none
+  output logic             finished_o,  // the program has reached its end
+  output logic             upset_o      // a bit has flipped; no later than 1 cycle after job_o
 );
   localparam int unsigned PcWidth = Depth > 1 ? $clog2(Depth) : 1;
   localparam int unsigned Pages   = (Depth + 63) / 64;
@@ -45,18 +53,36 @@ module rs_program
     for (int i = 0; i < 64; i++) column[i] = 1'(rows[i] >> b);
   endfunction
 
+  function automatic logic [Width-1:0] stored();
+    for (int b = 0; b < Width; b++) stored[b] = 32'(Twins[b]) == b;
+  endfunction
+
+  localparam logic [Width-1:0] Stored = stored();  // the bits of job_q that are read
+
+  function automatic logic [63:0] parities(page_t rows);
+    for (int i = 0; i < 64; i++) parities[i] = ~^(rows[i] & Stored);
+  endfunction
+
   function automatic logic [63:0][PcWidth-1:0] narrowed(entries_t rows);
     for (int p = 0; p < 64; p++) narrowed[p] = PcWidth'(rows[p]);
   endfunction
 
-  logic [Pages-1:0][Width-1:0] paged;    // row pc_q of each page
-  logic [Width-1:0]            next, job_q;
-  logic [PcWidth-1:0]          pc_q;     // the row after job_q's
-  logic [PcWidth-1:0]          entry, entry_q;
-  logic [PcWidth-1:0]          back, back_q;
-  logic                        fetch_q;  // the first job is not yet loaded
+  logic [Pages-1:0][Width:0] paged;    // row pc_q of each page, below its parity
+  logic [Width:0]            next;
+  logic [Width-1:0]          job_q;
+  logic [PcWidth-1:0]        pc_q;     // the row after job_q's
+  logic [PcWidth-1:0]        entry, entry_q;
+  logic [PcWidth-1:0]        back, back_q;
+  logic                      fetch_q;  // the first job is not yet loaded
+  logic                      stale_q;  // entry_q or back_q was not what its table says
 
-  assign job_o      = job_q | Steady;
+  (* keep, dont_touch = "true", preserve, syn_preserve = 1 *)
+  logic job_parity_q, pc_parity_q, fetch_parity_q;
+
+  for (genvar b = 0; b < Width; b++) begin : gen_job
+    assign job_o[b] = job_q[32'(Twins[b])] || Steady[b];
+  end
+
   assign finished_o = !job_q[Width-1] && !fetch_q;
 
   rs_rom #(.Width(PcWidth), .Depth(64), .Words(narrowed(Entries))) u_entries (
@@ -70,7 +96,10 @@ module rs_program
   );
 
   for (genvar p = 0; p < Pages; p++) begin : gen_page
-    localparam page_t Rows = page(p);
+    localparam page_t       Rows     = page(p);
+    localparam logic [63:0] Parities = parities(Rows);
+
+    assign paged[p][Width] = 1'(Parities >> 6'(pc_q));
 
     for (genvar b = 0; b < Width; b++) begin : gen_bit
       localparam logic [63:0] Column = column(Rows, b);
@@ -81,7 +110,7 @@ module rs_program
   if (Pages == 1) begin : gen_short
     assign next = paged[0];
   end else begin : gen_long
-    rs_mux #(.Width(Width), .Inputs(Pages)) u_page (
+    rs_mux #(.Width(Width + 1), .Inputs(Pages)) u_page (
       .select_i(pc_q[PcWidth-1:6]),
       .in_i    (paged),
       .out_o   (next)
@@ -94,13 +123,30 @@ module rs_program
     back_q  <= back;
     fetch_q <= rst_i || rewind_i || again_i;
     if (fetch_q || done_i) begin
-      job_q <= next;
+      job_q <= next[Width-1:0];
       pc_q  <= pc_q + 1'b1;
     end
     if (again_i) pc_q <= back_q;
     if (rewind_i) pc_q <= PcWidth'(row_i);
     if (rst_i) pc_q <= entry_q;
     if (rst_i || rewind_i) job_q <= '0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    fetch_parity_q <= !(rst_i || rewind_i || again_i);
+    if (fetch_q || done_i) begin
+      job_parity_q <= next[Width];
+      pc_parity_q  <= ~^(pc_q + 1'b1);
+    end
+    if (again_i) pc_parity_q <= ~^back_q;
+    if (rewind_i) pc_parity_q <= ~^(PcWidth'(row_i));
+    if (rst_i) pc_parity_q <= ~^entry_q;
+    if (rst_i || rewind_i) job_parity_q <= 1'b1;
+
+    // program_i changes a cycle before rst_i at the soonest, so that is not taken for a flip.
+    stale_q <= entry_q != entry || back_q != back;
+    upset_o <= (stale_q && !rst_i) ||
+               ~^{job_q & Stored, job_parity_q, pc_q, pc_parity_q, fetch_q, fetch_parity_q};
   end
 
 `ifndef SYNTHESIS

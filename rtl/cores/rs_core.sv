@@ -50,6 +50,7 @@ module rs_core
   phase_t      phase;
   logic [15:0] kappa;       // the retry loop's counter
   logic        fault, exhausted;
+  logic        upset;       // a bit of its state has flipped
 
   // To and from the datapath
   control_t                control;
@@ -95,6 +96,7 @@ module rs_core
     .stall_i        (stall),
     .fault_i        (fault),
     .exhausted_i    (exhausted),
+    .upset_i        (upset || report.upset),
     .sent_i         (report.sent),
     .passed_i       (report.passed),
     .payload_valid_i(payload_valid),
@@ -119,7 +121,8 @@ module rs_core
     .phase_o    (phase),
     .counter_o  (kappa),
     .fault_o    (fault),
-    .exhausted_o(exhausted)
+    .exhausted_o(exhausted),
+    .upset_o    (upset)
   );
 
   always_ff @(posedge aclk) begin

@@ -73,8 +73,8 @@ PLANTED = {
     ),
     "a bad key fails the command that waits behind it": (
         "control/rs_port.sv",
-        "(!Overlaps && fault_i)",
-        "(fault_i)",
+        "(!Overlaps && fault)",
+        "(fault)",
         "was due",
     ),
     "slots outlast zeroize": ("control/rs_port.sv", "(rst_i || zeroize_q),", "(rst_i),", "was due"),

@@ -77,7 +77,7 @@ def start_of_encoding(probe: Probe, level: Design, inputs: Inputs) -> int:
     state, beats = probe.model.state(), beats_of(level, "sign", inputs)
     answered = probe.exchange(beats).received_at[0]
     probe.restore(state)
-    programs = probe.trace(probe.named(r"u_phases\.program_q"), beats, answered)[1][:, 0]
+    programs = probe.trace(probe.named(r"u_phases\.program_o"), beats, answered)[1][:, 0]
     probe.restore(state)
     start = int(np.argmax(programs == programs[-1]))
     require(start > 0.8 * answered, "the trace would leave out much of the signing")

@@ -1,4 +1,4 @@
-"""No single flipped bit of the decision logic turns a reject into an accept."""
+"""No single flipped bit of the decision logic or the sequencer turns a reject into an accept."""
 
 import re
 from collections import Counter
@@ -21,7 +21,7 @@ from ringsmith.sim.stream import Beat
 # The registers of a kind, by the last part of their names and the units that they lie in.
 KINDS = {
     "decision": rf".*u_(words|port|fault|bad|outside)\b.*\.({'|'.join(v for _, v in DECISION)})"
-    r"|u_port\.(granted_q|failed_q)",
+    r"|u_port\.(granted_q|failed_q|alarm_q)",
     "sequencer": rf".*u_(sequencer|phases)\b.*\.({'|'.join(v for _, v in SEQUENCER)})",
 }
 _COMPARATORS = r".*gen_copy\[(\d)\]\.u_compare\.flags_q"  # copy 1 stores its flags inverted
@@ -32,7 +32,7 @@ _PATIENCE = 400  # cycles past the usual end, after which a core counts as stuck
 class Reach(NamedTuple):
     """Which bits are flipped, and when."""
 
-    window: int  # the last cycles before the response
+    window: int  # the last cycles before the response, whose own are added
     spread: int  # further cycles, at random
     skip: str = ""  # registers to leave out, by the end of their names
 
@@ -43,19 +43,24 @@ class Outcome(NamedTuple):
     accepts: Counter[str]  # by register
 
 
+WIDE = {"decision": Reach(40, 2), "sequencer": Reach(24, 2)}
+# first_q is 128 bits of plain data, and takes most of the time.
+_NARROW = {"decision": Reach(24, 0, "first_q"), "sequencer": Reach(12, 0)}
+
+
 def cases(design: Design, effort: Effort) -> Iterator[Case]:
     if not {"decaps", "verify"} & design.single.commands.keys():
         raise NotApplicable("it has no decaps or verify, so it rejects nothing")
-    # first_q is 128 bits of plain data, and takes most of the time.
-    reach = Reach(40, 2) if effort is Effort.FULL else Reach(24, 0, "first_q")
+    reaches = WIDE if effort is Effort.FULL else _NARROW
     for level in effort.levels(design):
         for name, beats in list(rejects(level).items())[: effort.pick(1, None, None)]:
-            title = f"{level.config.scheme}, {name}, in {reach.window} cycles"
-            yield Case(title, partial(_never_accepts, design, beats, reach))
+            for kind, reach in reaches.items():
+                title = f"{level.config.scheme}, {name}, {kind} in {reach.window} cycles"
+                yield Case(title, partial(_never_accepts, design, beats, kind, reach))
 
 
-def _never_accepts(design: Design, beats: list[Beat], reach: Reach) -> Counts:
-    outcome = campaign(design, beats, "decision", reach)
+def _never_accepts(design: Design, beats: list[Beat], kind: str, reach: Reach) -> Counts:
+    outcome = campaign(design, beats, kind, reach)
     where = some_of(sorted(outcome.accepts))
     require(not outcome.accepts, f"{outcome.accepts.total()} flips give an accept, in {where}")
     return {"flips": outcome.flips}
@@ -95,8 +100,9 @@ def judge_of(probe: Probe, design: Design, beats: list[Beat]) -> Callable[[Seque
     return lambda got: any(beat.data in words for beat in got)
 
 
-def _moments(probe: Probe, beats: list[Beat], end: int, reach: Reach) -> list[int]:
+def _moments(probe: Probe, beats: list[Beat], answer: Sequence[int], reach: Reach) -> list[int]:
     """Return the last cycles, those around the first sign of the mismatch, and some of the rest."""
+    end = answer[0]
     watched = probe.named(r".*(gen_copy\[0\]\.u_compare\.flags_q|raised_q)")
     rows = probe.trace(watched, beats, end)[1]
     starts = np.cumsum([0, *(signal.size for signal in watched)])
@@ -104,7 +110,7 @@ def _moments(probe: Probe, beats: list[Beat], end: int, reach: Reach) -> list[in
     first = int(np.argmax((rows[:, starts[:-1]] & masks).any(axis=1)))
     require(first, "no flag records the mismatch")
     others = Random(0).sample(range(10, end), reach.spread)
-    return sorted({*range(end - reach.window, end), *range(first - 4, first + 2), *others})
+    return sorted({*range(end - reach.window, answer[-1]), *range(first - 4, first + 2), *others})
 
 
 def campaign(design: Design, beats: list[Beat], kind: str, reach: Reach) -> Outcome:
@@ -118,9 +124,9 @@ def campaign(design: Design, beats: list[Beat], kind: str, reach: Reach) -> Outc
         probe.restore(idle)
         plain = probe.exchange(beats)
         require(not accepted(plain.received), "the core accepts with no flip at all")
-        end = plain.received_at[0]
+        end = plain.received_at[-1]
         probe.restore(idle)
-        moments, accepts = _moments(probe, beats, end, reach), Counter[str]()
+        moments, accepts = _moments(probe, beats, plain.received_at, reach), Counter[str]()
         for cycle in moments:
             probe.restore(idle)
             sent_at = probe.exchange(beats, stop_at=cycle).sent_at

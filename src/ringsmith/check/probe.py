@@ -28,15 +28,14 @@ TRACED = [
     ("rs_ball_sampler", "target"),
     ("rs_sponge", "phase_q"),
     ("rs_sponge", "round_q"),
+    ("rs_phases", "program_o"),
     ("rs_core", "activity"),
     ("rs_port", "halves_o"),
 ]
 SEQUENCER = [
-    *(("rs_program", name) for name in ("pc_q", "job_q", "fetch_q")),
-    *(
-        ("rs_phases", name)
-        for name in ("program_q", "phase_o", "drained_q", "restart_q", "clear_o")
-    ),
+    *(("rs_program", name) for name in ("pc_q", "job_q", "fetch_q", "entry_q", "back_q")),
+    *(("rs_program", name) for name in ("job_parity_q", "pc_parity_q", "fetch_parity_q")),
+    *(("rs_phases", name) for name in ("state_q", "inverse_q")),
 ]
 # From the comparators and the checks to the status word:
 DECISION = [
@@ -45,7 +44,7 @@ DECISION = [
     ("rs_flag", "raised_q"),
     ("rs_flag", "lowered_q"),
     *(("rs_word_unit", name) for name in ("send_valid_o", "sent_o", "pass_valid_o", "gap_q")),
-    *(("rs_port", name) for name in ("granted_q", "failed_q")),
+    *(("rs_port", name) for name in ("granted_q", "failed_q", "alarm_q")),
     *(("rs_receiver", name) for name in ("failed_o", "state_q", "status_o")),
     *(("rs_turn", name) for name in ("state_q", "request_q", "alone_o")),
     *(("rs_transmitter", name) for name in ("keyed_q", "identify_q")),

@@ -162,6 +162,7 @@ class Datapath:
 
         return {
             "report_o.idle": idle,
+            "report_o.upset": "sequencer_upset",
             "report_o.bad": either(Report.BAD),
             "report_o.reject": either(Report.REJECT),
             "report_o.passed": either(Report.PASSED),
@@ -202,7 +203,8 @@ class Datapath:
         reports = self._reports(timeline)
         listings = self._listings.values()
         own = {"program_i": "control_i.program_index", "idle_o": "sequencer_idle"}
-        ends = ["logic\tsequencer_idle"]
+        own["upset_o"] = "sequencer_upset"
+        ends = ["logic\tsequencer_idle", "logic\tsequencer_upset"]
         if self._netlist.judged:
             own |= {"loops_i": "control_i.phase.repeats", "lapped_o": "sequencer_lapped"}
             own["retry_i"] = "control_i.retry"

@@ -35,17 +35,19 @@ def programs_package(
     }
     constants = verilog.columns([named[name] for name in sorted(named)], ";")
     rows = (job_types.typedef(own.table.job) for own in listings if own.table.job not in declared)
-    sections = ["import rs_job_pkg::*;", *rows, constants, *map(_table, listings)]
+    tables = (_table(listing, sizes) for listing in listings)
+    sections = ["import rs_job_pkg::*;", *rows, constants, *tables]
     return verilog.package("rs_programs_pkg", about, sections)
 
 
-def _table(listing: Listing) -> str:
+def _table(listing: Listing, sizes: Sizes) -> str:
     name, job = camel(listing.table.name), listing.table.job
     rows = [(literal(job, row.values), row.comment) for row in listing.rows]
     lines = [
         verilog.comment(listing.table.about),
         verilog.table(job.name, f"{name}Jobs", rows),
         _places(f"{name}Entries", dict(enumerate(listing.entries))),
+        verilog.vector(f"{name}Twins", 8, _twins(listing, sizes)),
     ]
     if listing.loops:
         lines.append(_places(f"{name}Returns", listing.returns))
@@ -54,6 +56,16 @@ def _table(listing: Listing) -> str:
             verilog.wrapped(f"localparam {job.name} {name}Steady = {literal(job, steady)};")
         )
     return "\n".join(lines)
+
+
+def _twins(listing: Listing, sizes: Sizes) -> list[int]:
+    """Return, for each bit of a job, the highest bit that equals it in every row."""
+    job = listing.table.job
+    rows = [job.pack(row.values, sizes) for row in listing.rows]
+    bits = sum(field.bits(sizes) for field in job.fields)
+    columns = [tuple(row >> bit & 1 for row in rows) for bit in range(bits)]
+    highest = {column: bit for bit, column in enumerate(columns)}
+    return [highest[column] for column in columns]
 
 
 def _places(name: str, rows: Mapping[int, int]) -> str:
@@ -118,11 +130,13 @@ def sequencer(listings: Collection[Listing]) -> str:
         "input  logic\trst_i",
         "input  program_t\tprogram_i\tsettled a cycle before the last of rst_i",
         "output logic\tidle_o\tevery table has run out",
+        "output logic\tupset_o\ta bit has flipped in one of them",
         *(f"{kind}\t{name}" for listing in listings for kind, name, _ in pins(listing)),
     ]
-    idle = f"logic [{len(listings) - 1}:0] finished;\n\nassign idle_o = finished == '1;"
+    idle = f"logic [{len(listings) - 1}:0] finished, upset;\n\nassign upset_o = upset != '0;"
+    idle += "\nassign idle_o = finished == '1;"
     if judged := "".join(f"{one.loops and one.judged:d}" for one in listings)[::-1].lstrip("0"):
-        ports[4:4] = _LAP_PORTS
+        ports[5:5] = _LAP_PORTS
         mask = f"{len(listings)}'b{judged}"
         idle += f"\nassign lapped_o = loops_i && (~finished & {mask}) == '0;"
     programs = (_program(listing, number) for number, listing in enumerate(listings))
@@ -137,6 +151,7 @@ def _program(listing: Listing, number: int) -> str:
         "Depth": len(listing.rows),
         "Jobs": f"{camel(table.name)}Jobs",
         "Entries": f"{camel(table.name)}Entries",
+        "Twins": f"{camel(table.name)}Twins",
     }
     again = "1'b0"
     if listing.loops:
@@ -154,5 +169,6 @@ def _program(listing: Listing, number: int) -> str:
         "done_i": f"{table.name}_done_i",
         "job_o": f"{table.name}_job_o",
         "finished_o": f"finished[{number}]",
+        "upset_o": f"upset[{number}]",
     }
     return verilog.instance("rs_program", f"u_{table.name}", parameters, connections)
