@@ -17,6 +17,7 @@ module rs_prove_port
   input logic        fault_i,
   input logic        exhausted_i,
   input logic        upset_i,
+  input logic        drained_i,
   input logic        sent_i,
   input logic        passed_i,
   input logic        payload_valid_i,
@@ -30,10 +31,10 @@ module rs_prove_port
 
   rs_port #(
     .MessageForms(MessageForms), .Identity(Identity), .Slots(KeySlots), .Flush(FlushCycles),
-    .CommandCount($size(Commands)), .Commands(Commands)
+    .Masked(Masked != 0), .CommandCount($size(Commands)), .Commands(Commands)
   ) u_dut (
     .*, .wipe_o(), .program_o(), .level_o(), .slot_o(), .empty_o(), .word_o(), .field_valid_o(),
-    .received_o(), .message_o(), .payload_ready_o()
+    .received_o(), .message_o(), .payload_ready_o(), .shared_o(), .forget_o()
   );
 
   rs_rule_reset u_reset (.*);

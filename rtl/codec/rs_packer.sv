@@ -16,7 +16,7 @@
 //             x_ready_o depends combinationally on y_valid_i, and y_ready_o on x_valid_i, unless
 //             BufferY is set: then y_ready_o is a register, and y may run two beats ahead.
 // Ranges:     a job has 2 to MaxBeats beats and gives a whole number of words, or of pairs.
-// Wipe:       2 cycles for the buffer of y; 21 once lane_data_i has settled.
+// Wipe:       2 cycles for the buffer of y; 4 and the queue's once lane_data_i has settled.
 module rs_packer
   import rs_job_pkg::*;
 #(
@@ -60,6 +60,7 @@ module rs_packer
 
   localparam int unsigned Words     = Lanes * Width > $bits(word_t) ? 2 : 1;  // joined together
   localparam int unsigned WordWidth = Words * $bits(word_t);
+  localparam int unsigned Depth     = PushLatency <= 12 ? 16 : 64;  // of the queue
 
   logic [Lanes-1:0][Width-1:0] y;
   logic                        y_valid, y_ready;
@@ -155,7 +156,7 @@ module rs_packer
     assign ordered[w] = mirror ? mirror_bytes(word[w]) : word[w];
   end
 
-  rs_fifo #(.Width(WordWidth), .Depth(16), .Slack(PushLatency)) u_fifo (
+  rs_fifo #(.Width(WordWidth), .Depth(Depth), .Slack(PushLatency)) u_fifo (
     .clk_i,
     .rst_i,
     .wipe_i,

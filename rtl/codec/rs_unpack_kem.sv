@@ -26,9 +26,6 @@ module rs_unpack_kem
   output logic [Lanes-1:0][Width-1:0] out_data_o,
   output logic                        bad_o  // a checked field was Q or more; stays set
 );
-  localparam int unsigned Beats      = N / Lanes;
-  localparam int unsigned WipeStride = 32;  // the wipe shifts zeros into each so many message bits
-
   // Entry {m, s} is Decompress_1(m) + s mod Q, for a sample s of three bits in two's complement.
   function automatic logic [15:0][Width-1:0] noise_residues();
     for (int i = 0; i < 16; i++) begin
@@ -75,8 +72,7 @@ module rs_unpack_kem
     logic [Width-1:0] field, field_q3, noise, decompressed;
     logic [5:0]       top;        // the 2 * eta random bits, with zeros below
     logic [2:0]       first, second, sample;
-    logic [Beats-1:0] message_q;  // this lane's bits of it, the oldest on top
-    logic             message_bit_q3;
+    logic             message_bit, message_bit_q3;
 
     assign field = in_data_i[l];
     assign top   = field[Width-1-:6];
@@ -104,12 +100,16 @@ module rs_unpack_kem
       .residue_o (decompressed)
     );
 
+    rs_kept_bits #(.Count(N / Lanes)) u_message (
+      .clk_i,
+      .wipe_i,
+      .shift_i(shift_q2),
+      .bit_i  (field[Width-1]),
+      .bit_o  (message_bit)
+    );
+
     always_ff @(posedge clk_i) begin
-      if (shift_q2) begin
-        message_q <= {message_q[Beats-2:0], field[Width-1]};
-        for (int b = 0; b < Beats; b += WipeStride) if (wipe_i) message_q[b] <= 1'b0;
-      end
-      message_bit_q3 <= job_q2.add_message && message_q[Beats-1];
+      message_bit_q3 <= job_q2.add_message && message_bit;
       field_q3       <= field;
       over_q3[l]     <= field >= Width'(Q);
 

@@ -15,7 +15,7 @@
 // Throughput: 1 beat of Lanes fields or 1 word a cycle, whichever is less, whatever the data, and
 //             no gap between jobs.
 // Ranges:     a job has 2 to MaxBeats beats and takes a whole number of words, or of pairs.
-// Wipe:       3 cycles until lane_data_o is zero; 17 once lane_data_i has settled.
+// Wipe:       3 cycles until lane_data_o is zero; the queue's once lane_data_i has settled.
 module rs_unpacker
   import rs_job_pkg::*;
 #(
@@ -62,6 +62,7 @@ module rs_unpacker
 
   localparam int unsigned Words     = Lanes * FieldWidth > $bits(word_t) ? 2 : 1;  // cut together
   localparam int unsigned WordWidth = Words * $bits(word_t);
+  localparam int unsigned Depth     = LaneLatency <= 12 ? 16 : 64;  // of the queue
 
   typedef struct packed {
     logic                        addend;
@@ -149,7 +150,7 @@ module rs_unpacker
   assign answer.values = lane_data_i;
 
   // A beat that is cut while there is room is pushed LaneLatency cycles later.
-  rs_fifo #(.Width($bits(entry_t)), .Depth(16), .Slack(LaneLatency)) u_fifo (
+  rs_fifo #(.Width($bits(entry_t)), .Depth(Depth), .Slack(LaneLatency)) u_fifo (
     .clk_i,
     .rst_i,
     .wipe_i,

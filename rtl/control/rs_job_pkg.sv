@@ -13,6 +13,8 @@ package rs_job_pkg;
   localparam int unsigned StreamBits = 1;      // of Trivium's length
   localparam int unsigned RepeatBits = 1;      // of the count of a job's further hashes
   localparam int unsigned HashPorts = 2;       // of a hash unit's outputs
+  localparam int unsigned SlotAddrBits = 9;    // of a word in a masked key slot
+  localparam int unsigned SecretWordBits = 3;  // of the words in a secret field of a response
 
   typedef logic [63:0]              word_t;
   typedef logic [StoreAddrBits-1:0] addr_t;     // of a word in the store
@@ -68,6 +70,8 @@ package rs_job_pkg;
     logic [15:0] counter;        // of the retry loop: ML-DSA's kappa
     logic        retry;          // in a program with laps: the attempt that has ended is rejected
     logic        digest_given;   // the host sends the message's digest, and not the message
+    logic        shared;         // secrets cross the port in shares
+    logic        forget;         // the wipe is for reset or zeroize, and takes the masks' seed too
   } control_t;
 
   // From the datapath to rs_core. All but `idle` and `upset` stay set until its rst_i.
@@ -206,6 +210,33 @@ package rs_job_pkg;
     logic        negate_y;  // x - y
     logic [12:0] bias;      // added before the low bits are dropped
   } pack_lwr_job_t;
+
+  // For rs_masked_unpack_kem.
+  typedef struct packed {
+    logic            opens;  // the fields are public
+    unpack_kem_job_t fields;
+  } masked_unpack_job_t;
+
+  // For rs_masked_pack_kem.
+  typedef struct packed {
+    logic          public_x;  // both domains have the whole of x, and not a summand
+    logic          public_y;
+    pack_kem_job_t fields;
+  } masked_pack_job_t;
+
+  // For rs_masked_choice.
+  typedef struct packed {
+    logic valid;
+    logic selects;  // one word of each pair; else the pairs are compared
+  } choice_job_t;
+
+  // For rs_masked_keyring: the words first..final_addr of the command's slot.
+  typedef struct packed {
+    logic                    valid;
+    logic                    recalls;  // else they are filled
+    logic [SlotAddrBits-1:0] first;
+    logic [SlotAddrBits-1:0] final_addr;
+  } keyring_job_t;
 
   // For rs_word_ring: read so many words.
   typedef struct packed {
@@ -390,6 +421,26 @@ package rs_job_pkg;
   typedef struct packed {
     logic valid;
   } plain_job_t;
+
+  // What rs_sharer does with a run of words.
+  typedef enum logic [1:0] {
+    SharePass,  // they are public, and go on at once
+    ShareHold,  // they are secret, and wait for their mask
+    SharePair   // the held words go on, each with its word of the mask
+  } share_e;
+
+  // For rs_sharer.
+  typedef struct packed {
+    logic        valid;
+    share_e      kind;
+    logic [19:0] words;
+  } share_job_t;
+
+  // For rs_word_gate: the words of one job of the word unit.
+  typedef struct packed {
+    logic                      valid;
+    logic [SecretWordBits-1:0] secret_words;  // so many are read twice; 0 if the words are opened
+  } gate_job_t;
 
   // What the word unit does with the words that it reads.
   typedef enum logic [2:0] {

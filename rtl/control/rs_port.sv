@@ -12,6 +12,9 @@
 //
 // An error skips to step 4 at once, while the receiver drains the rest of the command.
 //
+// A Masked core refuses every command on a secret until a `reseed` has succeeded. That one has no
+// payload, and is answered once its program has drained.
+//
 // upset_i fails the command with StatusFault. No word that reaches payload_i with it, or later,
 // gets to the host: if the status word has left, an empty word closes the response.
 //
@@ -31,6 +34,7 @@ module rs_port
   parameter logic [2:0][63:0] Identity               = '0,    // the payload of `identify`
   parameter int unsigned      Slots                  = 0,     // key slots
   parameter int unsigned      Flush                  = 0,     // cycles; 0 for no overlap
+  parameter bit               Masked                 = 1'b0,
   parameter int unsigned      CommandCount           = 1,
   parameter command_t         Commands[CommandCount] = '{default: '0}  // all that the core can run
 ) (
@@ -56,6 +60,8 @@ module rs_port
   output logic [5:0]  program_o,        // the command's first program
   output logic [1:0]  level_o,          // which of the core's parameter sets it uses
   output logic [2:0]  slot_o,           // and which key slot
+  output logic        shared_o,         // its secrets cross in shares
+  output logic        forget_o,         // the wipe is for reset or zeroize
   output logic [7:0]  empty_o,          // the slots that hold no key, which a wipe overwrites
   output halves_t     halves_o,         // of the word store; zero without a Flush
   output logic [63:0] word_o,
@@ -67,6 +73,7 @@ module rs_port
   input  logic        fault_i,          // a check failed; at most a cycle after payload_valid_i
   input  logic        exhausted_i,      // and the cause is the cap on signing attempts
   input  logic        upset_i,          // a bit of the sequencer flipped in the previous cycle
+  input  logic        drained_i,        // the program has ended
   input  logic        sent_i,           // the word unit has offered a payload word
   input  logic        passed_i,         // a comparison has run to its end, and found no difference
   input  logic        payload_valid_i,
@@ -87,7 +94,8 @@ module rs_port
   logic     receiving, serving;  // its first word has come
   logic     named, start;        // for one cycle: it has a program
   logic     forget;              // the receiver is done with it
-  logic     erase;
+  logic     erase, reseed;
+  logic     seeded_q, unseeded;  // the latter if `incoming` needs masks that are not
 
   // The progress of the command being served.
   logic finished;  // the last word of a good response is on offer
@@ -113,11 +121,15 @@ module rs_port
   assign program_o  = served.command.first_program;
   assign level_o    = served.command.level;
   assign slot_o     = served.slot;
+  assign shared_o   = served.command.shared;
+  assign forget_o   = wiping_all;
   assign received_o = served.received;
   assign erase      = Slots > 0 && served.operation == OpErase;
+  assign reseed     = Masked && served.operation == OpReseed;
+  assign unseeded   = Masked && incoming.command.needs_masks && !seeded_q;
   assign fault      = fault_i || (alarm_q && !finished);
   assign stop       = finished || (served.failed && alone && !failed_q);
-  assign unused     = ^{served.command, wiping_all};  // the receiver alone reads some of a command
+  assign unused     = ^served.command;  // the receiver alone reads some of it
 
   // The fields of a command that has failed must not follow the sweep of its half.
   assign field_valid_o = field_valid && !(Overlaps && incoming.failed);
@@ -142,6 +154,7 @@ module rs_port
 
   always_ff @(posedge clk_i) begin
     zeroize_q <= zeroize_i;
+    seeded_q  <= !rst_i && !zeroize_q && (seeded_q || (finished && reseed && !wiping));
     failed_q  <= served.failed && alone;
     // One copy is enough: a flip that lowers it would be the second.
     alarm_q   <= (alarm_q || upset_i) && !hold_o && !finished;
@@ -154,6 +167,7 @@ module rs_port
   rs_receiver #(
     .MessageForms(MessageForms),
     .Slots       (Slots),
+    .Masked      (Masked),
     .CommandCount(CommandCount),
     .Commands    (Commands)
   ) u_receiver (
@@ -164,7 +178,7 @@ module rs_port
     .zeroized_i    (Overlaps ? wiping_all : wiping),
     .fault_i       (!Overlaps && fault),
     .fault_status_i(fault_status),
-    .slot_status_i (slot_status),
+    .slot_status_i (unseeded ? StatusNotSeeded : slot_status),
     .forget_i      (forget),
     .pending_o     (receiving),
     .start_o       (named),
@@ -273,11 +287,11 @@ module rs_port
     .payload_valid_i(payload_valid && !alarm_q),
     .payload_ready_o(payload_ready),
     .payload_i      (payload),
-    .ended_i        (served.ended),
+    .ended_i        (served.ended && (!reseed || served.failed || drained_i)),
     .failed_i       (served.failed),
     .may_end_i      (alone),
     .granted_i      (granted_q),
-    .erase_i        (erase),
+    .bare_i         (erase || reseed),
     .status_i       (served.status),
     .operation_i    (served.operation),
     .tag_i          (served.tag),

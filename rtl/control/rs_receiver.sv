@@ -31,6 +31,7 @@ module rs_receiver
 #(
   parameter logic [3:0]  MessageForms           = 4'h0,  // bit n: form n is supported
   parameter int unsigned Slots                  = 0,     // key slots
+  parameter bit          Masked                 = 1'b0,  // it knows `reseed` and `shared`
   parameter int unsigned CommandCount           = 1,
   parameter command_t    Commands[CommandCount] = '{default: '0}  // all that the core can run
 ) (
@@ -49,7 +50,7 @@ module rs_receiver
   input  logic        zeroized_i,      // a wipe has overtaken the command
   input  logic        fault_i,         // one of the datapath's checks has failed
   input  status_e     fault_status_i,  // and this is the status for it
-  input  status_e     slot_status_i,   // whether command_o may use slot_o
+  input  status_e     slot_status_i,   // whether command_o may run, and use slot_o
   input  logic        forget_i,        // the response has left, or rs_turn has taken over
   // The command.
   output logic        pending_o,       // from its first word until forget_i
@@ -145,8 +146,10 @@ module rs_receiver
     command = '0;
     for (int c = 0; c < CommandCount; c++) begin
       if (word_q.operation == Commands[c].operation && word_q.store == Commands[c].store &&
-          word_q.parameter_set == Commands[c].parameter_set &&
-          word_q.key_source == Commands[c].key_source) begin
+          (word_q.parameter_set == Commands[c].parameter_set ||
+           Commands[c].operation == OpReseed) &&
+          word_q.key_source == Commands[c].key_source &&
+          (word_q.shared == Commands[c].shared || !Masked)) begin
         built   = 1'b1;
         command = command | Commands[c];
       end
@@ -159,7 +162,7 @@ module rs_receiver
   // The port answers `identify` and `erase` itself, whatever the parameter set.
   assign erase    = Slots > 0 && word_q.operation == OpErase;
   assign for_port = (word_q.operation == OpIdentify || erase) &&
-                    word_q.key_source == '0 && !word_q.store;
+                    word_q.key_source == '0 && !word_q.store && !(Masked && word_q.shared);
 
   // A header field that the command does not use must be zero. The bound is slot < Slots, in a form
   // that lints when Slots is 0.
@@ -181,8 +184,8 @@ module rs_receiver
   assign supported = !word_q.chip_random && message_ok && slot_ok && (for_port || built);
 
   always_comb begin
-    if ({word_q.reserved0, word_q.reserved1} != '0) header_status = StatusReservedBits;
-    else if (!known_operation(word_q.operation)) header_status = StatusUnknownOperation;
+    if ({word_q.shared && !Masked, word_q.reserved1} != '0) header_status = StatusReservedBits;
+    else if (!known_operation(word_q.operation, Masked)) header_status = StatusUnknownOperation;
     else if (!supported) header_status = StatusUnsupported;
     else header_status = StatusOk;
   end
@@ -197,6 +200,7 @@ module rs_receiver
     key_source:    command_o.key_source,
     message_form:  message_o.form,
     more:          word_q.more,
+    shared:        command_o.shared,
     slot:          8'(slot_o),
     context_bytes: message_o.context_bytes,
     tag:           tag_o,

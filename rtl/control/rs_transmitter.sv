@@ -26,7 +26,7 @@ module rs_transmitter
   input  logic        may_end_i,        // the response's last word may go out
   input  logic        fault_i,          // a check has failed; failed_i will follow
   input  logic        granted_i,        // the datapath has sent a word, and its comparison passed
-  input  logic        erase_i,          // the command is `erase`, which has no payload
+  input  logic        bare_i,           // the command has no payload
   input  status_e     status_i,
   input  logic [7:0]  operation_i,      // echoed
   input  logic [15:0] tag_i,            // echoed
@@ -67,7 +67,7 @@ module rs_transmitter
   logic      success, no_payload;
 
   assign success    = !failed_i && (!keyed_q || (granted_i && !fault_i));
-  assign no_payload = !success || erase_i;
+  assign no_payload = !success || bare_i;
   assign response   = '{
     status:        success || status_i != StatusOk ? status_i : StatusFault,
     operation:     operation_i,
@@ -85,7 +85,7 @@ module rs_transmitter
   assign sending = state_q == Sending;
   assign flowing = sending && (may_end_i || !last_q);
   assign open    = state_q == Waiting && ended_i && (may_end_i || !no_payload) &&
-                   (failed_i || identify_q || erase_i || (payload_valid_i && !fault_i));
+                   (failed_i || identify_q || bare_i || (payload_valid_i && !fault_i));
   assign next    = flowing && !failed_i && (identify_q || payload_valid_i);
   assign abort   = sending && failed_i;
 
@@ -93,7 +93,7 @@ module rs_transmitter
 
   always_ff @(posedge clk_i) begin
     identify_q <= operation_i == OpIdentify;
-    keyed_q    <= operation_i != OpIdentify && !erase_i;
+    keyed_q    <= operation_i != OpIdentify && !bare_i;
     words_q    <= operation_i == OpIdentify ? count_t'(IdentityWords) : payload_words_i;
     finished_o <= free && ((next && last_q) || (open && no_payload && !failed_i));
     sent_o     <= m_valid_o && m_ready_i && m_last_o;

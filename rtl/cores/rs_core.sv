@@ -28,6 +28,8 @@ module rs_core
   program_t   first;          // the command's first program
   level_t     level;
   slot_t      slot;
+  logic       shared;         // its secrets cross in shares
+  logic       forget;         // the wipe is for reset or zeroize
   logic [7:0] empty;          // the key slots that hold no key
   halves_t    halves;
   word_t      word;
@@ -55,6 +57,7 @@ module rs_core
   // To and from the datapath
   control_t                control;
   report_t                 report;
+  logic                    drained_q;
   logic                    stall;
   logic                    payload_valid;
   word_t                   payload;
@@ -66,7 +69,7 @@ module rs_core
 
   rs_port #(
     .MessageForms(MessageForms), .Identity(Identity), .Slots(KeySlots), .Flush(FlushCycles),
-    .CommandCount($size(Commands)), .Commands(Commands)
+    .Masked(Masked != 0), .CommandCount($size(Commands)), .Commands(Commands)
   ) u_port (
     .clk_i          (aclk),
     .rst_i          (!aresetn),
@@ -87,6 +90,8 @@ module rs_core
     .program_o      (first),
     .level_o        (level),
     .slot_o         (slot),
+    .shared_o       (shared),
+    .forget_o       (forget),
     .empty_o        (empty),
     .halves_o       (halves),
     .field_valid_o  (field_valid),
@@ -97,6 +102,7 @@ module rs_core
     .fault_i        (fault),
     .exhausted_i    (exhausted),
     .upset_i        (upset || report.upset),
+    .drained_i      (drained_q),
     .sent_i         (report.sent),
     .passed_i       (report.passed),
     .payload_valid_i(payload_valid),
@@ -130,6 +136,7 @@ module rs_core
     wipe_q         <= wipe;
     field_valid_q  <= field_valid;
     received_q     <= received;
+    drained_q      <= report.idle && received_q;
     halves_q       <= halves;
     word_q         <= word;
     message_q      <= message;
@@ -146,7 +153,9 @@ module rs_core
     halves:        halves_q,
     counter:       kappa,
     retry:         retry,
-    digest_given:  digest_given_q
+    digest_given:  digest_given_q,
+    shared:        shared,
+    forget:        forget
   };
 
   rs_datapath u_datapath (

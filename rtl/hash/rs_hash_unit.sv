@@ -14,6 +14,9 @@
 // replayed. With digest_given_i, the message stream holds that job's digest, which then replaces
 // the sponge's on output 0.
 //
+// With two Shares, words in and out are pairs of XOR shares. A job may then have a suffix, but no
+// prefix, tail, repeat, message or Trivium; the compiler sees to that.
+//
 // Latency:    as rs_sponge and rs_trivium_unit.
 // Throughput: 1 word a cycle in and out.
 // Wipe:       SeedWords + 1 cycles for its input, and 24 for the sponge, which is cleared by rst_i.
@@ -25,11 +28,14 @@ module rs_hash_unit
   parameter  int unsigned        SeedWords = 0,   // as rs_framer
   parameter  int unsigned        Outputs   = 2,
   parameter  logic [Outputs-1:0] Replaying = '0,  // the outputs that answer with enough or starved
-  localparam int unsigned        Streams   = Triviums > 1 ? Triviums : 1
+  parameter  int unsigned        Shares    = 1,
+  localparam int unsigned        Streams   = Triviums > 1 ? Triviums : 1,
+  localparam int unsigned        Randoms   = Shares == 2 ? 800 : 1
 ) (
   input  logic                clk_i,
   input  logic                rst_i,
   input  logic                wipe_i,
+  input  logic [Randoms-1:0]  random_i,         // with two Shares
   input  hash_job_t           job_i,
   output logic                done_o,
   input  digest_job_t         digest_job_i,
@@ -38,7 +44,7 @@ module rs_hash_unit
   input  logic [15:0]         counter_i,        // of the retry loop
   input  logic                in_valid_i,
   output logic                in_ready_o,
-  input  word_t               in_data_i,
+  input  word_t [Shares-1:0]  in_data_i,
   input  logic                in_last_i,
   input  logic                digest_given_i,
   input  logic                message_valid_i,  // framed as rs_sponge_input wants it
@@ -48,7 +54,7 @@ module rs_hash_unit
   input  logic [2:0]          message_bytes_i,
   output logic [Outputs-1:0]  out_valid_o,
   input  logic [Outputs-1:0]  out_ready_i,
-  output word_t               out_data_o,
+  output word_t [Shares-1:0]  out_data_o,
   output word_t [Streams-1:0] wide_data_o,      // a word of each Trivium; word 0 is out_data_o
   output logic                out_last_o,
   input  logic [Outputs-1:0]  enough_i,
@@ -65,7 +71,7 @@ module rs_hash_unit
   } engine_t;
 
   engine_t             sponge, trivium;
-  word_t               digest;
+  word_t [Shares-1:0]  digest;
   word_t [Streams-1:0] key_stream;
 
   assign done_o     = sponge.done || trivium.done;
@@ -86,11 +92,12 @@ module rs_hash_unit
   assign passes       = !given_q || message_valid_i;
   assign out_valid_o  = offered && passes ? ports : '0;
   assign taken        = (ports & out_ready_i) != '0 && passes;
-  assign out_data_o   = wide_data_o[0];
 
   always_comb begin
     wide_data_o = key_stream;
-    if (!from_trivium) wide_data_o[0] = given_q ? message_data_i : digest;
+    if (!from_trivium) wide_data_o[0] = given_q ? message_data_i : digest[0];
+    out_data_o    = digest;
+    out_data_o[0] = wide_data_o[0];
   end
 
   // A sampler is not ready between a job's last word and two cycles after it says starved, so no
@@ -127,7 +134,7 @@ module rs_hash_unit
     logic                 flush_q, wipe_q;
     squeeze_t             squeeze;
     logic                 in_message;
-    word_t                word;
+    word_t [Shares-1:0]   word;
     logic [2:0]           word_bytes;
     logic                 word_valid, word_ready, word_last;
 
@@ -149,7 +156,7 @@ module rs_hash_unit
       .in_message_o  (in_message),
       .in_valid_i,
       .in_ready_o    (sponge.ready),
-      .in_data_i,
+      .in_data_i     (in_data_i[0]),
       .in_last_i,
       .message_valid_i,
       .message_data_i,
@@ -157,14 +164,20 @@ module rs_hash_unit
       .message_bytes_i,
       .out_valid_o   (word_valid),
       .out_ready_i   (word_ready),
-      .out_data_o    (word),
+      .out_data_o    (word[0]),
       .out_last_o    (word_last),
       .out_bytes_o   (word_bytes)
     );
 
+    // The closing word is public, so its other share is zero.
+    if (Shares == 2) begin : gen_other_share
+      assign word[1] = word_last ? '0 : in_data_i[1];
+    end
+
     // Its reset and wipe reach 3,000 flip-flops, so they come from registers of their own.
-    rs_sponge #(.Buffers(Buffers)) u_sponge (
+    rs_sponge #(.Buffers(Buffers), .Shares(Shares)) u_sponge (
       .clk_i,
+      .random_i,
       .rst_i      (flush_q),
       .wipe_i     (wipe_q),
       .in_valid_i (word_valid),
@@ -213,7 +226,7 @@ module rs_hash_unit
     assign sponge          = '0;
     assign digest          = '0;
     assign message_ready_o = 1'b0;
-    assign unused          = ^{job_i, counter_i, message_last_i, message_bytes_i};
+    assign unused          = ^{job_i, random_i, counter_i, message_last_i, message_bytes_i};
   end
 
   // ---- Trivium.
@@ -231,7 +244,7 @@ module rs_hash_unit
       .words_i    (19'(job_i.stream_words)),
       .in_valid_i (in_valid_i && job_i.trivium),
       .in_ready_o (free),
-      .in_data_i,
+      .in_data_i  (in_data_i[0]),
       .in_last_i,
       .out_valid_o(trivium.valid),
       .out_ready_i(taken && from_trivium),

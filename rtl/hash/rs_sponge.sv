@@ -11,33 +11,42 @@
 //   Permuted   the state holds a block of output. Once that has been copied or sent, it permutes
 //              again if more is wanted, and is cleared otherwise.
 //
-// Throughput: 24 cycles a block and 2 more a message; 1 word a cycle in and out. Timing depends on
-//             lengths and stalls, never on data. No combinational path crosses the module.
+// With two Shares every word is a pair of XOR shares, and the state is in rs_masked_keccak. Each
+// share of the last word must be zero above its bytes.
+//
+// Throughput: 24 cycles a block and 2 more a message, or with two Shares 48 and 3; 1 word a cycle
+//             in and out. Timing depends on lengths and stalls, never on data. No combinational
+//             path crosses the module.
 // Wipe:       22 cycles: 5 to clear the state and the registers after it, then the FIFO's 17.
 module rs_sponge
   import rs_job_pkg::*;
 #(
-  parameter int unsigned Buffers = 2  // blocks held beside the state: input, or input and output
+  parameter  int unsigned Buffers    = 2,  // blocks beside the state: input, or input and output
+  parameter  int unsigned Shares     = 1,
+  localparam int unsigned RandomBits = Shares == 2 ? 800 : 1
 ) (
-  input  logic       clk_i,
-  input  logic       rst_i,
-  input  logic       wipe_i,
-  input  logic       in_valid_i,
-  output logic       in_ready_o,
-  input  word_t      in_data_i,
-  input  logic       in_last_i,
-  input  logic [2:0] in_bytes_i,  // in the last word
-  input  squeeze_t   squeeze_i,   // the function and the output's length; holds for the message
-  input  logic       skip_i,      // likewise: send only the last block of that output
-  output logic       out_valid_o,
-  input  logic       out_ready_i,
-  output word_t      out_data_o,
-  output logic       out_last_o,
-  output logic       busy_o       // a round is computed
+  input  logic                  clk_i,
+  input  logic                  rst_i,
+  input  logic                  wipe_i,
+  input  logic [RandomBits-1:0] random_i,    // with two Shares
+  input  logic                  in_valid_i,
+  output logic                  in_ready_o,
+  input  word_t [Shares-1:0]    in_data_i,
+  input  logic                  in_last_i,
+  input  logic [2:0]            in_bytes_i,  // in the last word
+  input  squeeze_t              squeeze_i,   // the function and its length; holds for the message
+  input  logic                  skip_i,      // likewise: send only the last block of that output
+  output logic                  out_valid_o,
+  input  logic                  out_ready_i,
+  output word_t [Shares-1:0]    out_data_o,
+  output logic                  out_last_o,
+  output logic                  busy_o       // a round is computed
 );
-  if (!(Buffers inside {1, 2})) begin : gen_check_buffers
-    $fatal(1, "rs_sponge: Buffers must be 1 or 2, got %0d", Buffers);
+  if (!(Buffers inside {1, 2} && Shares inside {1, Buffers})) begin : gen_check_buffers
+    $fatal(1, "rs_sponge: cannot build %0d buffers with %0d shares", Buffers, Shares);
   end
+
+  localparam bit Masked = Shares == 2;
 
   localparam int unsigned Rounds      = 24;
   localparam int unsigned RateLanes   = 21;  // of the widest rate, SHAKE128's
@@ -59,14 +68,15 @@ module rs_sponge
   } phase_e;
 
   // ---- The block on offer, and what is wanted of its message.
-  word_t [RateLanes-1:0] block;
-  logic                  full;
-  logic                  offered_final;
-  squeeze_t              offered_squeeze;
-  logic                  offered_skip_q;
-  logic                  absorb;
+  word_t [Shares-1:0][RateLanes-1:0] block;
 
-  rs_sponge_input u_input (
+  logic     full;
+  logic     offered_final;
+  squeeze_t offered_squeeze;
+  logic     offered_skip_q;
+  logic     absorb;
+
+  rs_sponge_input #(.Shares(Shares)) u_input (
     .clk_i, .rst_i, .in_valid_i, .in_ready_o, .in_data_i, .in_last_i, .in_bytes_i, .squeeze_i,
     .full_o   (full),
     .final_o  (offered_final),
@@ -86,10 +96,13 @@ module rs_sponge
   logic       skip_q;
   logic       emitted_q;  // this block of output has been handed to the sender
   logic       sending_q;  // the sender is busy
+  logic       enable_q;   // a round, or a load, began in the previous cycle
 
   logic more;     // another block of output follows this one
   logic skipped;  // this one is not wanted
   logic emit;     // hand it to the sender
+  logic resting;  // a masked round is in its second cycle
+  logic copied;   // the sender does not need the state after this cycle
   logic leave;    // the state is done with it
   logic load;     // absorb a message's first block
   logic step;     // compute a round
@@ -97,11 +110,15 @@ module rs_sponge
   assign more    = squeeze_q.blocks != '0;
   assign skipped = skip_q && more;
   assign emit    = phase_q == Permuted && !skipped && !sending_q && !emitted_q;
-  assign leave   = phase_q == Permuted && (skipped || (!sending_q && (Buffers == 2 || emitted_q)));
+  assign resting = Masked && enable_q;
+  // A masked state changes a cycle sooner after `step`, so it cannot leave with `emit`.
+  assign copied  = Masked ? emitted_q : !sending_q && (Buffers == 2 || emitted_q);
+  assign leave   = phase_q == Permuted && (skipped ? !resting : copied);
   assign load    = full && phase_q == Empty;
   // A later block is XORed into the result of the last round, which waits for it.
-  assign absorb  = load || (full && last_round_q && !final_q);
-  assign step    = (phase_q == Permuting && (!last_round_q || final_q || full)) || (leave && more);
+  assign absorb  = load || (full && last_round_q && !final_q && !resting);
+  assign step    = (phase_q == Permuting && (!last_round_q || final_q || full) && !resting) ||
+                   (leave && more);
 
   always_ff @(posedge clk_i) begin
     emitted_q <= (emitted_q || emit) && !leave;
@@ -109,7 +126,7 @@ module rs_sponge
       round_q      <= last_round_q ? '0 : round_q + 1'b1;
       last_round_q <= round_q == 5'(Rounds - 2);
     end
-    if (last_round_q && final_q) phase_q <= Permuted;
+    if (last_round_q && final_q && !resting) phase_q <= Permuted;
     if (leave) begin
       phase_q          <= more ? Permuting : Empty;
       squeeze_q.blocks <= squeeze_q.blocks - 1'b1;
@@ -136,14 +153,18 @@ module rs_sponge
   localparam int unsigned Groups = 4;
   localparam int unsigned Slices = 64 / Groups;
 
-  logic [6:0]        constant, constant_q, constant_q2;
-  logic              enable_q, clear_q;
+  logic [6:0]        constant, constant_q, constant_q2;  // bit j is bit 2^j - 1 of iota
+  word_t             iota;
+  logic              clear_q;
   logic              capture_q, capture_q2;  // copy the state to the output buffer
-  logic [Groups-1:0] enables;                // a cycle behind enable_q
-  logic [7:0]        clears;                 // behind clear_q, for each byte of a lane
   logic [Groups-1:0] no_block;               // none was absorbed in the previous cycle
 
   assign busy_o = enable_q;
+
+  always_comb begin
+    iota = '0;
+    for (int j = 0; j < 7; j++) iota[2**j-1] = constant_q2[j];
+  end
 
   rs_rom #(.Width(7), .Depth(Rounds), .Words(round_constants())) u_constants (
     .addr_i(round_q),
@@ -168,8 +189,6 @@ module rs_sponge
     end
   end
 
-  rs_copies #(.Copies(Groups)) u_enables (.clk_i, .in_i(enable_q || clear_q), .out_o(enables));
-  rs_copies #(.Copies(8)) u_clears (.clk_i, .in_i(clear_q), .out_o(clears));
   rs_copies #(.Copies(Groups)) u_no_block (.clk_i, .in_i(!absorb || rst_i), .out_o(no_block));
 
   // The state has one next value: a round of it, XOR joining_q, which is zero unless a block is
@@ -179,48 +198,81 @@ module rs_sponge
   //
   // Where a tile has one reset net, as on the ECP5, joining_q is best cleared by its LUTs: it can
   // then lie among the state and the buffers.
-  word_t [24:0] state_q, rounded, state_d;
-  word_t        cleared;  // a bit for each slice
+  (* reset_in_logic *) word_t [Shares-1:0][RateLanes-1:0] joining_q;
+  word_t [Shares-1:0][RateLanes-1:0] outer;  // the part of the state that can be squeezed
+  word_t [Shares-1:0][RateLanes-1:0] rate;   // the block of output
 
-  (* reset_in_logic *) word_t [RateLanes-1:0] joining_q;
-  word_t [RateLanes-1:0] rate;  // the block of output
-
-  always_comb for (int b = 0; b < 8; b++) cleared[8*b+:8] = {8{clears[b]}};
-
-  rs_keccak_round u_round (
-    .state_i   (state_q),
-    .clear_i   (cleared),
-    .constant_i(constant_q2),
-    .state_o   (rounded)
-  );
-
-  assign state_d = rounded ^ 1600'(joining_q);
-
-  always_ff @(posedge clk_i) begin
-    for (int g = 0; g < Groups; g++) begin
-      for (int l = 0; l < RateLanes; l++) begin
-        joining_q[l][g*Slices+:Slices] <= no_block[g] ? '0 : block[l][g*Slices+:Slices];
+  for (genvar d = 0; d < Shares; d++) begin : gen_joining
+    always_ff @(posedge clk_i) begin
+      for (int g = 0; g < Groups; g++) begin
+        for (int l = 0; l < RateLanes; l++) begin
+          joining_q[d][l][g*Slices+:Slices] <= no_block[g] ? '0 : block[d][l][g*Slices+:Slices];
+        end
       end
-      for (int l = 0; l < 25; l++) begin
-        if (enables[g]) state_q[l][g*Slices+:Slices] <= state_d[l][g*Slices+:Slices];
+    end
+  end
+
+  if (Masked) begin : gen_masked
+    word_t [1:0][24:0]         state;
+    word_t [1:0][24:RateLanes] unused_capacity;
+
+    rs_masked_keccak u_keccak (
+      .clk_i, .random_i,
+      .step_i  ((step || load) && !rst_i),
+      .clear_i (clear_q),
+      .addend_i({1600'(joining_q[1]), 1600'(joining_q[0]) ^ 1600'(iota)}),
+      .state_o (state)
+    );
+
+    assign {unused_capacity[1], outer[1], unused_capacity[0], outer[0]} = state;
+  end else begin : gen_plain
+    word_t [24:0]      state_q, rounded, state_d;
+    logic [Groups-1:0] enables;  // a cycle behind enable_q
+    logic [7:0]        clears;   // behind clear_q, for each byte of a lane
+    word_t             cleared;  // a bit for each slice
+    logic              unused;
+
+    rs_copies #(.Copies(Groups)) u_enables (.clk_i, .in_i(enable_q || clear_q), .out_o(enables));
+    rs_copies #(.Copies(8)) u_clears (.clk_i, .in_i(clear_q), .out_o(clears));
+
+    always_comb for (int b = 0; b < 8; b++) cleared[8*b+:8] = {8{clears[b]}};
+
+    rs_keccak_round u_round (
+      .state_i(state_q),
+      .clear_i(cleared),
+      .iota_i (iota),
+      .state_o(rounded)
+    );
+
+    assign state_d = rounded ^ 1600'(joining_q);
+    assign outer   = state_q[RateLanes-1:0];
+    assign unused  = random_i;
+
+    always_ff @(posedge clk_i) begin
+      for (int g = 0; g < Groups; g++) begin
+        for (int l = 0; l < 25; l++) begin
+          if (enables[g]) state_q[l][g*Slices+:Slices] <= state_d[l][g*Slices+:Slices];
+        end
       end
     end
   end
 
   if (Buffers == 2) begin : gen_buffer
-    logic [Groups-1:0] captures;
+    for (genvar d = 0; d < Shares; d++) begin : gen_domain
+      logic [Groups-1:0] captures;
 
-    rs_copies #(.Copies(Groups)) u_captures (.clk_i, .in_i(capture_q), .out_o(captures));
+      rs_copies #(.Copies(Groups)) u_captures (.clk_i, .in_i(capture_q), .out_o(captures));
 
-    always_ff @(posedge clk_i) begin
-      for (int g = 0; g < Groups; g++) begin
-        for (int l = 0; l < RateLanes; l++) begin
-          if (captures[g]) rate[l][g*Slices+:Slices] <= state_q[l][g*Slices+:Slices];
+      always_ff @(posedge clk_i) begin
+        for (int g = 0; g < Groups; g++) begin
+          for (int l = 0; l < RateLanes; l++) begin
+            if (captures[g]) rate[d][l][g*Slices+:Slices] <= outer[d][l][g*Slices+:Slices];
+          end
         end
       end
     end
   end else begin : gen_in_place
-    assign rate = state_q[RateLanes-1:0];
+    assign rate = outer;
   end
 
   // ---- The sender: a lane a cycle, once the state has caught up with `emit`.
@@ -228,31 +280,13 @@ module rs_sponge
   logic [4:0] words_q;       // to send of this block
   logic       last_block_q;
   logic       room, send, last_lane;
-  word_t      word_d, word_q;
   logic       push_q, last_q;
 
   assign send      = sending_q && !capture_q && !capture_q2 && room;
   assign last_lane = lane_q + 1'b1 == words_q;
   assign lane_d    = sending_q ? lane_q + 5'(send) : '0;
 
-  logic [1:0][4:0] selects;  // lane_q, for each half of the word
-
-  rs_copies #(.Width(5), .Copies(2)) u_selects (.clk_i, .in_i(lane_d), .out_o(selects));
-
-  for (genvar h = 0; h < 2; h++) begin : gen_half
-    logic [RateLanes-1:0][31:0] halves;
-
-    always_comb for (int l = 0; l < RateLanes; l++) halves[l] = rate[l][32*h+:32];
-
-    rs_mux #(.Width(32), .Inputs(RateLanes)) u_lane (
-      .select_i(selects[h]),
-      .in_i    (halves),
-      .out_o   (word_d[32*h+:32])
-    );
-  end
-
   always_ff @(posedge clk_i) begin
-    word_q <= word_d;
     push_q <= send;
     last_q <= last_lane && last_block_q;
     lane_q <= lane_d;
@@ -272,11 +306,43 @@ module rs_sponge
     end
   end
 
-  rs_fifo #(.Width($bits({last_q, word_q})), .Depth(16), .Slack(PushLatency)) u_fifo (
-    .clk_i, .rst_i, .wipe_i, .out_valid_o, .out_ready_i,
-    .room_o     (room),
-    .push_i     (push_q),
-    .push_data_i({last_q, word_q}),
-    .out_data_o ({out_last_o, out_data_o})
-  );
+  // Each domain has its own multiplexer and FIFO. They run in step, and domain 0's says when.
+  for (genvar d = 0; d < Shares; d++) begin : gen_domain
+    logic [1:0][4:0] selects;  // lane_q, for each half of the word
+    word_t           word_d, word_q;
+    logic            has_room, valid, last;
+
+    rs_copies #(.Width(5), .Copies(2)) u_selects (.clk_i, .in_i(lane_d), .out_o(selects));
+
+    for (genvar h = 0; h < 2; h++) begin : gen_half
+      logic [RateLanes-1:0][31:0] halves;
+
+      always_comb for (int l = 0; l < RateLanes; l++) halves[l] = rate[d][l][32*h+:32];
+
+      rs_mux #(.Width(32), .Inputs(RateLanes)) u_lane (
+        .select_i(selects[h]),
+        .in_i    (halves),
+        .out_o   (word_d[32*h+:32])
+      );
+    end
+
+    always_ff @(posedge clk_i) word_q <= word_d;
+
+    rs_fifo #(.Width($bits({last_q, word_q})), .Depth(16), .Slack(PushLatency)) u_fifo (
+      .clk_i, .rst_i, .wipe_i, .out_ready_i,
+      .room_o     (has_room),
+      .push_i     (push_q),
+      .push_data_i({last_q, word_q}),
+      .out_valid_o(valid),
+      .out_data_o ({last, out_data_o[d]})
+    );
+
+    if (d == 0) begin : gen_leads
+      assign {room, out_valid_o, out_last_o} = {has_room, valid, last};
+    end else begin : gen_follows
+      logic unused;
+
+      assign unused = ^{has_room, valid, last};
+    end
+  end
 endmodule

@@ -9,25 +9,29 @@
 // cleared by writing zeros to every lane: a reset net of its own would keep it out of the tiles
 // that hold the rest of the sponge.
 //
+// With two Shares, the padding goes into domain 0.
+//
 // Latency:    the block is on block_o in the cycle after take_i, and is then cleared.
 // Throughput: 1 word a cycle, and none while full_o.
 // Wipe:       2 cycles of rst_i.
 module rs_sponge_input
   import rs_job_pkg::*;
-(
-  input  logic         clk_i,
-  input  logic         rst_i,
-  input  logic         in_valid_i,
-  output logic         in_ready_o,
-  input  word_t        in_data_i,
-  input  logic         in_last_i,
-  input  logic [2:0]   in_bytes_i,  // in the last word
-  input  squeeze_t     squeeze_i,   // holds for the whole message
-  output logic         full_o,      // a block is on offer
-  output logic         final_o,     // it is its message's last
-  output squeeze_t     squeeze_o,   // of that message
-  input  logic         take_i,
-  output word_t [20:0] block_o      // zero beyond the rate
+#(
+  parameter int unsigned Shares = 1
+) (
+  input  logic                     clk_i,
+  input  logic                     rst_i,
+  input  logic                     in_valid_i,
+  output logic                     in_ready_o,
+  input  word_t [Shares-1:0]       in_data_i,
+  input  logic                     in_last_i,
+  input  logic [2:0]               in_bytes_i,  // in the last word
+  input  squeeze_t                 squeeze_i,   // holds for the whole message
+  output logic                     full_o,      // a block is on offer
+  output logic                     final_o,     // it is its message's last
+  output squeeze_t                 squeeze_o,   // of that message
+  input  logic                     take_i,
+  output word_t [Shares-1:0][20:0] block_o      // zero beyond the rate
 );
   // The bits that tell the functions apart, then the first 1 of pad10*1 (FIPS 202, B.2).
   localparam logic [7:0] ShakeSuffix = 8'h1f;
@@ -38,13 +42,16 @@ module rs_sponge_input
   logic [20:0] top_lane;  // the last of the rate
   logic [20:0] write_q;   // which take word_q
   logic [20:0] close_q;   // which takes the last 1 of the padding
-  word_t       word_q;
   logic [7:0]  suffix;
+  word_t       padding;   // its start
   logic        accept;
+
+  word_t [Shares-1:0] word_q;
 
   assign in_ready_o = !full_o;
   assign accept     = in_valid_i && !full_o;
   assign suffix     = squeeze_i.mode inside {Shake128, Shake256} ? ShakeSuffix : Sha3Suffix;
+  assign padding    = in_last_i ? 64'(suffix) << {in_bytes_i, 3'b000} : '0;
 
   always_comb begin
     case (squeeze_i.mode)
@@ -55,7 +62,7 @@ module rs_sponge_input
   end
 
   always_ff @(posedge clk_i) begin
-    word_q  <= in_data_i | (in_last_i ? 64'(suffix) << {in_bytes_i, 3'b000} : '0);
+    word_q  <= in_data_i | (64 * Shares)'(padding);
     write_q <= accept ? lane_q : '0;
     close_q <= accept && in_last_i ? top_lane : '0;
     if (take_i || rst_i) begin
@@ -65,8 +72,8 @@ module rs_sponge_input
     end
 
     for (int l = 0; l < 21; l++) begin
-      if (write_q[l]) block_o[l] <= word_q;
-      if (close_q[l]) block_o[l][63] <= 1'b1;
+      for (int d = 0; d < Shares; d++) if (write_q[l]) block_o[d][l] <= word_q[d];
+      if (close_q[l]) block_o[0][l][63] <= 1'b1;
     end
   end
 

@@ -14,6 +14,7 @@ module rs_trivium (
   input  logic [79:0] key_i,
   input  logic [79:0] iv_i,
   input  logic        step_i,
+  input  logic [63:0] mix_i,   // added to the bits that a step shifts into s1; zero in the cipher
   output logic [63:0] word_o
 );
   // Each register has its oldest bit at index 0, so a tap over 64 steps is a plain slice. An
@@ -34,7 +35,7 @@ module rs_trivium (
       b_q <= {iv_i, 4'd0};
       c_q <= 111'b111;
     end else if (step_i) begin
-      a_q <= {t3 ^ (c_q[2+:64] & c_q[1+:64]) ^ a_q[93-69+:64], a_q[92:64]};
+      a_q <= {t3 ^ (c_q[2+:64] & c_q[1+:64]) ^ a_q[93-69+:64] ^ mix_i, a_q[92:64]};
       b_q <= {t1 ^ (a_q[2+:64] & a_q[1+:64]) ^ b_q[177-171+:64], b_q[83:64]};
       c_q <= {t2 ^ (b_q[2+:64] & b_q[1+:64]) ^ c_q[288-264+:64], c_q[110:64]};
     end

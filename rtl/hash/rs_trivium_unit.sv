@@ -78,6 +78,7 @@ module rs_trivium_unit #(
       .key_i (key_q),
       .iv_i  ({64'(s), nonce_q}),
       .step_i(step_q),
+      .mix_i ('0),
       .word_o(words[s])
     );
   end

@@ -42,6 +42,13 @@ class Field:
     name: str
     offset: int
     size: int
+    # On a masked core: the offset within it, and the size, of each run that is secret.
+    secret: tuple[tuple[int, int], ...] = ()
+
+    @property
+    def mask_bytes(self) -> int:
+        """Of the mask that follows it, if the command's header says `shared`."""
+        return sum(size for _, size in self.secret)
 
 
 def _whole_words(fields: tuple[Field, ...]) -> int:
@@ -62,6 +69,20 @@ class Command:
     method: str = ""  # that it serves: decaps for decaps_seed too
     key_source: int = KeySource.EXPANDED
     store: bool = False  # it puts a key into a slot
+    shareable: bool = False  # its header may say `shared`
+
+    @property
+    def needs_masks(self) -> bool:
+        """Whether it is refused until the core has been seeded."""
+        return any(field.secret for field in self.request + self.response)
+
+    @property
+    def shared_request_bytes(self) -> int:
+        return self.request_bytes + sum(f.mask_bytes for f in self.request if self.shareable)
+
+    @property
+    def shared_response_bytes(self) -> int:
+        return self.response_bytes + sum(f.mask_bytes for f in self.response if self.shareable)
 
     @property
     def request_bytes(self) -> int:
@@ -92,6 +113,7 @@ class Design:
     releases: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # If its commands overlap: the part of a wipe that the next command's program waits for.
     flush_cycles: int = 0
+    masked: bool = False
 
     @property
     def slots(self) -> int:

@@ -5,6 +5,8 @@ from enum import IntEnum
 
 VERSION = 1
 WORD_BYTES = 8
+ENTROPY_BYTES = 32  # that `reseed` takes
+FEATURE_MASKED = 1 << 1  # among the `features` of `identify`
 IDENTIFY_MAGIC = int.from_bytes(b"ring", "little")
 
 
@@ -23,6 +25,7 @@ class Operation(IntEnum):
     LOAD_SECRET_KEY = 0x0A
     LOAD_PUBLIC_KEY = 0x0B
     ERASE = 0x0C
+    RESEED = 0x0D  # only a masked core knows it
 
 
 class KeySource(IntEnum):
@@ -51,6 +54,7 @@ class Status(IntEnum):
     BAD_CONTINUATION = 0x5A0C
     SLOT_IN_USE = 0x5A0D
     FAULT = 0x5A0E
+    NOT_SEEDED = 0x5A0F
 
 
 _CAUSES: Mapping[Status, str] = {
@@ -81,6 +85,9 @@ _CAUSES: Mapping[Status, str] = {
     Status.BAD_CONTINUATION: "the packet after one with `more` did not repeat its header",
     Status.SLOT_IN_USE: "`store` names a slot that holds a key",
     Status.FAULT: "the core's redundant state disagreed; a sound device never answers this",
+    Status.NOT_SEEDED: (
+        "the command has a secret, and the masked core has had no `reseed` since reset or `zeroize`"
+    ),
 }
 
 
@@ -120,6 +127,8 @@ HEADER: Layout = (
     ("reserved1", 8),
     ("tag", 16),
 )
+# A masked core gives the first reserved bit a meaning.
+MASKED_HEADER: Layout = tuple((n.replace("reserved0", "shared"), bits) for n, bits in HEADER)
 RESPONSE: Layout = (("status", 16), ("operation", 8), ("payload_bytes", 24), ("tag", 16))
 # The three payload words of the answer to IDENTIFY.
 IDENTITY: tuple[Layout, ...] = (

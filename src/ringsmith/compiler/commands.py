@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from ringsmith.design import Command, Config, Field, OptionValue
+from ringsmith.compiler.jobs import Routine
+from ringsmith.design import Command, Config, OptionValue
 from ringsmith.errors import ConfigError
 from ringsmith.options import Option
 from ringsmith.protocol import KeySource, Operation
@@ -34,27 +35,24 @@ def chosen(config: Config, described: Iterable[str]) -> list[str]:
         # Making a key in a slot is also how a seed is loaded.
         if "keygen" in built or (seeds and built & _SECRET):
             names.add("keygen_store")
-    return [name for name in described if name in names]
+    return [name for name in described if name in names or name == "reseed"]
 
 
 def command(
-    name: str,
-    request: Iterable[Field],
-    response: Iterable[Field],
-    wipe_cycles: int,
-    message_forms: tuple[int, ...],
+    name: str, routine: Routine, wipe_cycles: int, message_forms: tuple[int, ...], *, masked: bool
 ) -> Command:
     method, _, suffix = name.rpartition("_")
     method = method if suffix in _SOURCES else name
     return Command(
         Operation[method.upper()],
-        tuple(request),
-        tuple(response),
+        tuple(routine.request),
+        tuple(routine.response),
         wipe_cycles,
         message_forms,
         method=method,
         key_source=_SOURCES.get(suffix, KeySource.EXPANDED),
         store=suffix == "store" or name.startswith("load_"),
+        shareable=masked and not (routine.clear_only or routine.reseeds),
     )
 
 

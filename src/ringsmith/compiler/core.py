@@ -67,6 +67,8 @@ class Core:
         by_name = self.routines(config)
         routines = list(by_name.values())
         netlist = Netlist(self.machine, routines)
+        drain = wipe.drain(netlist, routines, self.machine.distant)
+        netlist.units = {name: unit.draining(drain) for name, unit in netlist.units.items()}
         flush = wipe.flush(netlist, routines, self.machine.distant)
         entries = self._entries(by_name, netlist, flush)
         sets: dict[str, tuple[int, dict[str, Command]]] = {
@@ -93,6 +95,7 @@ class Core:
             controllers=_CONTROLLERS,
             releases=_releases(netlist),
             flush_cycles=flush,
+            masked=self.machine.masked,
         )
 
     def _entries(
@@ -105,7 +108,7 @@ class Core:
             entries.append(
                 protocol.Entry(
                     f"{level} {name}",
-                    commands.command(name, own.request, own.response, cycles, forms),
+                    commands.command(name, own, cycles, forms, masked=self.machine.masked),
                     self.schemes[level].code,
                     level=list(self.schemes).index(level),
                     first_program=programs,
@@ -133,6 +136,7 @@ class Core:
         steps = [scheme.counter_step for scheme in self.schemes.values()]
         numbers = {"AttemptCap": self.attempt_cap, "TimelineRows": len(timeline)}
         numbers["FlushCycles"] = wipe.flush(netlist, routines, self.machine.distant)
+        numbers["Masked"] = int(self.machine.masked)
         numbers["Laps"] = int(bool(netlist.judged))
         wiring = datapath.Datapath(netlist, listings, self.machine.distant)
         return {

@@ -84,6 +84,7 @@ class Memory(Unit):
     rewinds: tuple[Rewind | None, ...] = ()
 
     job_types = (READ_JOB,)
+    linear = True
 
     @property
     def module(self) -> str:
@@ -167,6 +168,7 @@ class Switch(Unit):
     others: tuple[str, ...]
 
     has_wipe = False
+    linear = True
     job_types = (ROUTE_JOB,)
 
     def choice(self, chosen: Sequence[str]) -> Named | Hex:
@@ -243,6 +245,7 @@ class Resize(Stage):
     wanted: Payload
 
     has_wipe = False
+    linear = True
 
     @property
     def module(self) -> str:
@@ -264,7 +267,7 @@ class Resize(Stage):
 class Skid(Stage):
     """Cuts a long path: valid, ready and data all pass registers."""
 
-    shows_what_it_holds = True
+    shows_what_it_holds = linear = True
     has_wipe = False
 
     @property
@@ -282,6 +285,8 @@ class Skid(Stage):
 @dataclass(frozen=True)
 class Fifo(Stage):
     depth: int
+
+    linear = True
 
     @property
     def module(self) -> str:

@@ -38,6 +38,7 @@ class Word:
     index: int
     writer: "Job | None"  # None if no job of the command makes it
     secret: bool = field(compare=False)
+    late: int = field(default=0, compare=False)  # of the host's: cycles behind its index
 
 
 @dataclass(eq=False, repr=False)
@@ -136,6 +137,8 @@ class Routine:
     links: set[tuple[End, End]] = field(default_factory=set)  # used, but steered by no job
     slot_words: int = 0  # that it reads from its key slot, if its key is there
     takes_message: bool = False
+    reseeds: bool = False  # it seeds the masks, and its response has no payload
+    clear_only: bool = False  # its secrets cannot cross the port in shares
 
     def jobs(self, queue: str) -> list[Job]:
         return [job for program in self.programs for job in program.queue(queue)]

@@ -51,6 +51,9 @@ class Bytes:
         """Return the same bytes as public: the scheme holds that they give nothing away."""
         return Bytes(tuple(replace(word, secret=False) for word in self.words))
 
+    def classified(self) -> "Bytes":
+        return Bytes(tuple(replace(word, secret=True) for word in self.words))
+
     def require_public(self, what: str) -> None:
         if self.secret:
             raise CompileError(f"{what} must be public, but is made from a secret")

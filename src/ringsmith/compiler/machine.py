@@ -53,6 +53,10 @@ class Machine:
         yield from (HOST, self.memory, *self.units)
         yield from (unit for link in self.links for unit in link.through)
 
+    @property
+    def masked(self) -> bool:
+        return any(unit.masks_made for unit in self.units)
+
     def unit(self, name: str) -> Unit:
         return next(unit for unit in self.every_unit() if unit.name == name)
 

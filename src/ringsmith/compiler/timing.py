@@ -67,7 +67,8 @@ def _data_edges(job: Job, planned: bool) -> Iterator[Edge]:
 
 def _arrivals(job: Job, received: bool) -> tuple[int, int]:
     """Return the soonest that a job can start and end, if the host sends a word each cycle."""
-    hosts = [0 if received else w.index for w in job.reads + job.pairs if w.writer is None]
+    words = (word for word in job.reads + job.pairs if word.writer is None)
+    hosts = [0 if received else word.index + word.late for word in words]
     return (hosts[0] + HOP, max(hosts) + HOP + job.closing) if hosts else (0, 0)
 
 

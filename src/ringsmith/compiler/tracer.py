@@ -44,14 +44,17 @@ class Tracer:
 
     # ---- The steps that need no unit.
 
-    def receive(self, name: str, size: int) -> Bytes:
-        """The next field of the command, with its padding."""
+    def receive(self, name: str, size: int, *, public: range = range(0)) -> Bytes:
+        """The next field of the command, with its padding. A secret field may have some ``public``
+        bytes, as a key holds its public key."""
         if len(self.routine.programs) > 1:
             raise CompileError(f"{name}: every field is received in the first program")
         region = HOST.end("fields")
         offset = WORD_BYTES * self.routine.region_words.get(region, 0)
         self.routine.request.append(Field(name, offset, size))
-        return self.allocate(region, padded(size), None, secret=name not in PUBLIC_FIELDS)
+        field = self.allocate(region, padded(size), None, secret=name not in PUBLIC_FIELDS)
+        before, within, after = field.split(public.start, len(public), len(field) - public.stop)
+        return before + within.declassified() + after
 
     def then(self, name: str) -> None:
         """Let every step so far finish. Byte strings and kept operands last; streams do not."""
@@ -173,7 +176,7 @@ class Tracer:
         for poly in self._streams:
             if poly.maker not in taken and poly.maker.lap != LAPS:
                 raise error_at(poly.maker, f"{poly.name} is never used")
-        if not routine.request or not routine.response:
+        if not routine.request or not (routine.response or routine.reseeds):
             raise CompileError("an operation must receive and send at least one field")
         for job in (job for program in routine.programs for job in program.jobs):
             if job.reads and job.unit not in self.machine.memory.readers:

@@ -163,6 +163,11 @@ class Unit:
     has_wipe: ClassVar[bool] = True
     outlasts_programs: ClassVar[bool] = False  # it is reset only between commands
     job_types: ClassVar[tuple[Struct, ...]] = ()  # that its module names
+    # On a masked machine. It may work on one share alone, and is built once for each domain:
+    linear: ClassVar[bool] = False
+    data_outputs: ClassVar[tuple[str, ...]] = ()  # those of `outputs` that then carry the share
+    # Or it is masked, and these pins are arrays with an element for each domain:
+    shared_pins: ClassVar[tuple[str, ...]] = ()
 
     @property
     def module(self) -> str:
@@ -218,6 +223,20 @@ class Unit:
     def sources(self) -> Mapping[str, str]:
         """Return path -> text of any RTL that it needs and that is not in the library."""
         return {}
+
+    @property
+    def random_bits(self) -> int:
+        """That its pin random_i takes in each cycle."""
+        return 0
+
+    @property
+    def masks_made(self) -> int:
+        """The bits that its pin random_o gives in each cycle."""
+        return 0
+
+    def draining(self, cycles: int) -> Self:
+        """Return it, set to go on making masks for so many cycles of a wipe."""
+        return self
 
     def end(self, port: str) -> End:
         return End(self.name, port)

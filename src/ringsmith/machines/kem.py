@@ -75,8 +75,10 @@ class KemSteps(SamplerSteps, KemCodecSteps, NttSteps, MacSteps):
         return not (self.machine.planned and early)
 
 
-def complete(defaults: options.Options, given: options.Options) -> dict[str, OptionValue]:
-    chosen = options.from_profile(PROFILES, defaults, given)
+def complete(
+    defaults: options.Options, given: options.Options, profiles: options.Profiles = PROFILES
+) -> dict[str, OptionValue]:
+    chosen = options.from_profile(profiles, defaults, given)
     if chosen["arrangement"] == "2x2":
         if (butterflies := given.get("butterflies", 4)) != 4:
             raise ConfigError(f"arrangement=2x2 has 4 butterflies, not butterflies={butterflies}")

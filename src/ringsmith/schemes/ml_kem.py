@@ -5,7 +5,7 @@ works through its jobs in turn; a comment marks each such departure.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
 
@@ -13,8 +13,9 @@ from ringsmith.compiler import commands
 from ringsmith.compiler.core import Core, levels
 from ringsmith.compiler.language import Bytes, Operation, Poly, Scheme, by_name, join
 from ringsmith.design import Config
-from ringsmith.machines import kem
+from ringsmith.machines import kem, masked_kem
 from ringsmith.machines.kem import KemSteps
+from ringsmith.machines.masked_kem import MaskedKemSteps
 from ringsmith.options import Density, Family
 from ringsmith.units.hash import Hash, HashSteps
 
@@ -203,8 +204,9 @@ def encaps(hw: KemSteps, p: Parameters) -> None:
 
 def receive_secret_key(hw: KemSteps, p: Parameters) -> tuple[Bytes, Bytes, Bytes, Bytes]:
     """Algorithm 18, lines 1 to 4. Return dk_PKE, ek, h and z."""
-    dk_pke, ek, h, z = hw.receive("secret_key", p.dk_bytes).split(384 * p.k, p.ek_bytes, 32, 32)
-    return dk_pke, ek.declassified(), h, z
+    dk = hw.receive("secret_key", p.dk_bytes, public=range(384 * p.k, p.dk_bytes - 32))  # ek and h
+    dk_pke, ek, h, z = dk.split(384 * p.k, p.ek_bytes, 32, 32)
+    return dk_pke, ek, h, z
 
 
 def decaps_internal(hw: KemSteps, p: Parameters, key: Key, h: Bytes, z: Bytes, c: Bytes) -> None:
@@ -258,13 +260,33 @@ class ResidentKey:
 
 
 def _store(hw: KemSteps, p: Parameters, key: EncodedKey, z: Bytes | None) -> Bytes:
-    """Fill a slot as ResidentKey reads it, and return H(ek)."""
+    """Fill a slot as `_recall` reads it, and return H(ek)."""
     rows = range(p.k)
+    if isinstance(hw, MaskedKemSteps):
+        for i in rows if key.check else ():
+            hw.keep(key.t_hat(i))  # only for the check
+        h = hash_h(hw, "ek", key.ek)
+        hw.store_bytes(h + key.ek + key.dk + (z or Bytes()))
+        return h
     polys = [key.t_hat(i) for i in rows] + [key.a_hat(i, j) for j in rows for i in rows]
     polys += [key.s_hat(i) for i in rows if z]
     h = hash_h(hw, "ek", key.ek)
     hw.store(polys, h + (z or Bytes()))
     return h
+
+
+def _recall(hw: KemSteps, p: Parameters, *, secret: bool) -> tuple[Key, Bytes, Bytes]:
+    """Return the key in the slot, H(ek) and z. A masked slot holds H(ek), ek, dk_PKE and z."""
+    if not isinstance(hw, MaskedKemSteps):
+        h, z = hw.recall_bytes(64).split(32, 32)
+        return ResidentKey(hw, p.k), h, z
+    public, dk_pke, z = 32 + p.ek_bytes, Bytes(), Bytes()
+    if secret:
+        dk_pke, z = hw.recall_part("dk_PKE, z", public, 384 * p.k + 32, secret=True).split(
+            384 * p.k, 32
+        )
+    h, ek = hw.recall_part("H(ek), ek", 0, public, secret=False).split(32, p.ek_bytes)
+    return EncodedKey(hw, ek, dk_pke), h, z
 
 
 def keygen_store(hw: KemSteps, p: Parameters) -> None:
@@ -291,14 +313,17 @@ def load_public_key(hw: KemSteps, p: Parameters) -> None:
 
 
 def encaps_slot(hw: KemSteps, p: Parameters) -> None:
-    h, _ = hw.recall_bytes(64).split(32, 32)
-    encaps_internal(hw, p, ResidentKey(hw, p.k), h, hw.receive("randomness", 32))
+    key, h, _ = _recall(hw, p, secret=False)
+    encaps_internal(hw, p, key, h, hw.receive("randomness", 32))
 
 
 def decaps_slot(hw: KemSteps, p: Parameters) -> None:
-    h, z = hw.recall_bytes(64).split(32, 32)
-    c = hw.receive("ciphertext", p.ciphertext_bytes)
-    decaps_internal(hw, p, ResidentKey(hw, p.k), h, z, c)
+    key, h, z = _recall(hw, p, secret=True)
+    decaps_internal(hw, p, key, h, z, hw.receive("ciphertext", p.ciphertext_bytes))
+
+
+def reseed(hw: MaskedKemSteps, p: Parameters) -> None:
+    hw.reseed()
 
 
 # ---- The cores.
@@ -325,7 +350,13 @@ SCHEMES = parameter_sets(
 def core(config: Config, schemes: Mapping[str, Scheme[Parameters]] = SCHEMES) -> Core:
     chosen = levels(config.scheme, schemes)
     k = max(scheme.parameters.k for scheme in chosen.values())
-    return Core(kem.machine(config, k), KemSteps, chosen)
+    if not masked_kem.is_chosen(config):
+        return Core(kem.machine(config, k), KemSteps, chosen)
+    seeded = {
+        name: replace(scheme, operations={**scheme.operations, **by_name(reseed)})
+        for name, scheme in chosen.items()
+    }
+    return Core(masked_kem.machine(config, k), MaskedKemSteps, seeded)
 
 
 FAMILY = Family(
@@ -333,8 +364,8 @@ FAMILY = Family(
     "FIPS 203",
     (*SCHEMES, "ml-kem"),
     ("keygen", "encaps", "decaps"),
-    kem.OPTIONS + commands.KEY_OPTIONS,
-    partial(kem.complete, commands.KEY_DEFAULTS),
+    masked_kem.OPTIONS + commands.KEY_OPTIONS,
+    partial(masked_kem.complete, commands.KEY_DEFAULTS),
     core,
     fit_for_use=True,
     checked_against="kyber-py",

@@ -28,15 +28,17 @@ def simulate(
     stall: float = 0.0,
     seed: int = 0,
     vcd: str | os.PathLike[str] | None = None,
+    shared: bool = True,
     **options: object,
 ) -> Any:
     """Return a simulated core, whose methods are the scheme's operations.
 
     ``options`` choose the hardware. ``stall`` is the share of cycles in which the host holds back
     each stream. ``seed`` fixes those stalls and the power-up state, never a key. ``vcd`` names a
-    waveform to write. The first use of a configuration builds its simulator.
+    waveform to write. A masked core reseeds itself, and gets its secrets in shares if ``shared``.
+    The first use of a configuration builds its simulator.
     """
-    settings = Settings(stall, seed, vcd)
+    settings = Settings(stall, seed, vcd, shared=shared)
     catalog.warn(config := catalog.configure(scheme, **options))
     return open_core(catalog.compile_design(config), settings)
 

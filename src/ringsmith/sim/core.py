@@ -9,7 +9,15 @@ from typing import Any
 from ringsmith.design import Design
 from ringsmith.errors import InputError, InvalidKeyError, SimulationError
 from ringsmith.key_forms import Level, Seed, Slot, as_slot
-from ringsmith.protocol import IDENTIFY_MAGIC, IDENTITY, WORD_BYTES, Operation, unpack_word
+from ringsmith.protocol import (
+    ENTROPY_BYTES,
+    FEATURE_MASKED,
+    IDENTIFY_MAGIC,
+    IDENTITY,
+    WORD_BYTES,
+    Operation,
+    unpack_word,
+)
 from ringsmith.sim import framing, message
 from ringsmith.sim.model import Settings
 from ringsmith.sim.session import Session, operation
@@ -26,6 +34,7 @@ class Identity:
     key_sources: tuple[int, ...]
     slots: int
     largest_response: int
+    masked: bool = False
     cycles: int
 
 
@@ -51,6 +60,7 @@ class StreamCore(Session):
         self._streams = Streams(design, settings)
         super().__init__(design, self._streams.model)
         self._tags = count(1)
+        self._shared, self._seeded = settings.shared, False
         self._resident: dict[Slot, Design] = {}  # the level of what was last put into each slot
 
     @operation
@@ -73,15 +83,24 @@ class StreamCore(Session):
             key_sources=members("key_sources"),
             slots=fields["slots"],
             largest_response=fields["largest_response"],
+            masked=bool(fields["features"] & FEATURE_MASKED),
             cycles=cycles,
         )
+
+    @operation
+    def reseed(self, entropy: bytes | None = None) -> None:
+        """Mix 32 bytes into a masked core's generator; by default the operating system's. That is
+        done unasked before the first command on a secret."""
+        entropy = os.urandom(ENTROPY_BYTES) if entropy is None else entropy
+        self._command("reseed", entropy=entropy)
+        self._seeded = True
 
     def _level(self, method: str, values: Mapping[str, object], level: Level) -> Design:
         """Return the level that is named, or else the one that the key implies."""
         design, key = self._design, framing.key_of(values)
         if level is not None:
             return design.at(level)
-        if len(design.levels) == 1 or method == "erase":
+        if len(design.levels) == 1 or method in ("erase", "reseed"):
             return design
         if isinstance(key, Slot):
             return self._resident.get(key, design)
@@ -102,8 +121,10 @@ class StreamCore(Session):
         sizes = framing.request_sizes(design, name)
         if "randomness" in sizes and values["randomness"] is None:
             values["randomness"] = os.urandom(sizes["randomness"])
-        packets = message.packets(design, name, values, self._tag())
+        packets = message.packets(design, name, values, self._tag(), shared=self._shared)
         request = next(packets)
+        if design.commands[name].needs_masks and not self._seeded:
+            self.reseed()
         exchange, cycles = self._send(request, packets)
         fields = framing.parse(design.commands[name], request, exchange.packets[0])
         if design.commands[name].store:

@@ -1,6 +1,7 @@
 """From named values to a command packet, and from a response packet to named values."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ringsmith.design import Command, Design
@@ -16,6 +17,7 @@ from ringsmith.errors import (
 from ringsmith.key_forms import Seed, Slot, as_slot
 from ringsmith.protocol import (
     HEADER,
+    MASKED_HEADER,
     RESPONSE,
     WORD_BYTES,
     KeySource,
@@ -24,6 +26,7 @@ from ringsmith.protocol import (
     pack_word,
     unpack_word,
 )
+from ringsmith.sim import sharing
 
 _KEY_FAULTS: Mapping[int, str] = {
     Operation.ENCAPS: "the public key fails the modulus check of FIPS 203, 7.2",
@@ -41,11 +44,16 @@ _KEYS = ("secret_key", "public_key")
 
 
 def header(**fields: int) -> bytes:
-    return pack_word(HEADER, **fields).to_bytes(WORD_BYTES, "little")
+    layout = MASKED_HEADER if "shared" in fields else HEADER
+    return pack_word(layout, **fields).to_bytes(WORD_BYTES, "little")
 
 
 def header_of(packet: bytes) -> Mapping[str, int]:
     return unpack_word(HEADER, int.from_bytes(packet[:WORD_BYTES], "little"))
+
+
+def is_shared(packet: bytes) -> bool:
+    return bool(unpack_word(MASKED_HEADER, int.from_bytes(packet[:WORD_BYTES], "little"))["shared"])
 
 
 def as_bytes(name: str, value: object) -> bytes:
@@ -74,6 +82,8 @@ def find_command(design: Design, name: str) -> Command:
     if name in design.commands:
         return design.commands[name]
     core, (method, _, form) = f"this {design.config.scheme} core", name.rpartition("_")
+    if name == "reseed":
+        raise ConfigError(f"{core} is not masked, so it has no masks to reseed")
     if method in design.commands and form == "seed":
         raise ConfigError(f"{core} cannot {method} from a seed")
     if not design.slots and (form in ("slot", "store", "erase") or name.startswith("load_")):
@@ -86,8 +96,16 @@ def request_sizes(design: Design, method: str) -> dict[str, int]:
     return {field.name: field.size for field in find_command(design, method).request}
 
 
-def frame(design: Design, method: str, values: Mapping[str, object], tag: int = 0) -> bytes:
-    """Return the packet of a command, given a value for each of its fields, and any ``slot``."""
+def frame(
+    design: Design,
+    method: str,
+    values: Mapping[str, object],
+    tag: int = 0,
+    shared: bool = False,
+    entropy: Callable[[int], bytes] = os.urandom,
+) -> bytes:
+    """Return the packet of a command, given a value for each of its fields, and any ``slot``.
+    With ``shared``, a command that can has its secrets in shares, with masks from ``entropy``."""
     command = find_command(design, command_name(method, values))
     key, slot = key_of(values), 0
     if isinstance(key, Seed):
@@ -106,15 +124,17 @@ def frame(design: Design, method: str, values: Mapping[str, object], tag: int = 
                 f"got {len(data)}"
             )
         payload[field.offset : field.offset + field.size] = data
+    shared = shared and command.shareable
     lead = header(
         operation=command.code,
         parameter_set=design.parameter_set,
         key_source=command.key_source,
         store=command.store,
         slot=slot,
+        shared=shared,
         tag=tag,
     )
-    return lead + payload
+    return lead + (sharing.split(command.request, payload, entropy) if shared else payload)
 
 
 def _answer(request: bytes, response: bytes) -> Mapping[str, int]:
@@ -154,7 +174,11 @@ def parse(command: Command, request: bytes, response: bytes) -> dict[str, Any]:
     verifies = command.code == Operation.VERIFY
     if verifies and _answer(request, response)["status"] == Status.INVALID_SIGNATURE:
         return {"valid": False}
-    payload = payload_of(request, response, command.response_bytes)
+    if is_shared(request):
+        shares = payload_of(request, response, command.shared_response_bytes)
+        payload = sharing.join(command.response, shares)
+    else:
+        payload = payload_of(request, response, command.response_bytes)
     fields = {f.name: payload[f.offset : f.offset + f.size] for f in command.response}
     if verifies:  # a status alone is not trusted
         (at,) = (WORD_BYTES + f.offset for f in command.request if f.name == "signature")

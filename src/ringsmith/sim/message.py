@@ -34,14 +34,20 @@ _OID_STEM = bytes.fromhex("06096086480165030402")
 
 
 def packets(
-    design: Design, method: str, values: Mapping[str, object], tag: int = 0, part: int = PART_BYTES
+    design: Design,
+    method: str,
+    values: Mapping[str, object],
+    tag: int = 0,
+    part: int = PART_BYTES,
+    *,
+    shared: bool = False,
 ) -> Iterator[bytes]:
     """Return the packets of any command. Arguments are checked at once; a file is read later.
 
     Beside the fields, ``values`` may hold ``message``, ``context``, ``prehash`` and ``interface``.
     """
     method = framing.command_name(method, values)
-    first = framing.frame(design, method, values, tag)
+    first = framing.frame(design, method, values, tag, shared)
     if not design.commands[method].message_forms:
         return iter([first])
     context = framing.as_bytes("context", values.get("context", b""))

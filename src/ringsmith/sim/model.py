@@ -21,12 +21,15 @@ class Settings:
     seed: int = 0  # of the stalls and of the power-up state
     vcd: str | os.PathLike[str] | None = None
     timeline: bool = False  # whether trials note when each unit works
+    shared: bool = True  # whether a masked core gets its secrets in shares
 
     def __post_init__(self) -> None:
         if not isinstance(self.stall, int | float) or not 0 <= self.stall <= 0.99:
             raise InputError(f"stall must be a number from 0 to 0.99, got {self.stall!r}")
         if not isinstance(self.seed, int) or not 0 <= self.seed < 2**32:
             raise InputError(f"seed must be a whole number below 2**32, got {self.seed!r}")
+        if not isinstance(self.shared, bool):
+            raise InputError(f"shared must be True or False, got {self.shared!r}")
         if self.vcd is not None and not isinstance(self.vcd, str | os.PathLike):
             raise InputError(f"vcd must be a path, got {self.vcd!r}")
         if self.vcd is not None:

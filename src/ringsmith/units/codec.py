@@ -24,6 +24,7 @@ from ringsmith.compiler.unit import (
     stream_out,
 )
 
+_DEEP_FIFO_WIPE = 64 + 2
 _BITS = Field("bits", 5, "of a field")
 _BEATS = Field("beats", 20, "those that the lane module keeps among them", steady=True)
 UNPACK_JOB = Struct(
@@ -128,6 +129,8 @@ class Shell(Unit):
     widths: tuple[int, ...] = ()
     most_beats: int = 2
 
+    linear = True
+
     @property
     def parts(self) -> Sequence[Unit]:
         return [replace(self.function, name=f"{self.name}_lanes")]
@@ -169,8 +172,11 @@ class Shell(Unit):
         }
 
     def wipe(self, routine: Routine) -> Wipe:
-        """Up to five registers cut or join the fields; a FIFO follows."""
+        """Up to five registers cut or join the fields; a FIFO follows. Behind a masked lane module
+        it is deeper, and takes values that are not zero even while none is valid."""
         lanes = self.function.wipe(routine)
+        if self.function.random_bits:
+            return Wipe(lanes.alone + _DEEP_FIFO_WIPE, fed=5 + lanes.fed + _DEEP_FIFO_WIPE)
         return Wipe(lanes.alone, fed=5 + lanes.fed + FIFO_WIPE)
 
     def job(self, name: str, bits: int, count: int, shell: Values, lanes: Values) -> Job:
@@ -184,6 +190,7 @@ class Shell(Unit):
 @dataclass(frozen=True)
 class Unpacker(Shell):
     job_types = (UNPACK_JOB,)
+    data_outputs = ("lane_data_o",)
 
     @property
     def module(self) -> str:
@@ -217,6 +224,7 @@ class Packer(Shell):
     buffers_y: bool = True  # so that y's ready is a register
 
     job_types = (PACK_JOB,)
+    data_outputs = ("lane_x_o", "lane_y_o")
 
     @property
     def module(self) -> str:
@@ -266,6 +274,10 @@ class CodecSteps(Tracer):
         assert isinstance(unit, Unpacker)
         return self.stream(Poly(job, unit.end("out"), unit.function.ring, domain, secret))
 
+    def pack_row(self, lanes: Values, terms: Mapping[str, Poly]) -> Values:
+        """Return the lane module's job, given the term on each port."""
+        return lanes
+
     def pack_job(
         self,
         unit: Shell,
@@ -284,6 +296,7 @@ class CodecSteps(Tracer):
         ports = ["x", "y"] if len(set(ports)) < len(ports) else ports
         if isinstance(value, Sum) and value.subtract:
             lanes = {**lanes, f"negate_{ports[1]}": 1}
+        lanes = self.pack_row(lanes, dict(zip(ports, polys, strict=True)))
         count = count or unit.function.ring.n
         job = self.add(unit.job(name, bits, count, {f"use_{port}": 1 for port in ports}, lanes))
         for poly, port in zip(polys, ports, strict=True):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Self
+from typing import ClassVar, Self
 
 from ringsmith.compiler.fabric import FIFO_WIPE, ROW, camel, reads
 from ringsmith.compiler.jobs import End, Job, Routine
@@ -113,6 +113,7 @@ class HashUnit(Unit):
     replaying: tuple[str, ...] = ()  # the samplers that may ask for more
 
     job_types = (HASH_JOB, DIGEST_JOB)
+    shares: ClassVar[int] = 1  # and so many cycles for a round
 
     @property
     def module(self) -> str:
@@ -137,6 +138,7 @@ class HashUnit(Unit):
             "SeedWords": self.seed_words,
             "Outputs": len(self.feeds),
             "Replaying": f"{len(self.feeds)}'b{mask}",
+            **({"Shares": self.shares} if self.shares > 1 else {}),
         }
 
     @property
@@ -183,7 +185,8 @@ class HashUnit(Unit):
 
     @property
     def ties(self) -> Mapping[str, str]:
-        return {"counter_i": "control_i.counter", "digest_given_i": "control_i.digest_given"}
+        control = {"counter_i": "control_i.counter", "digest_given_i": "control_i.digest_given"}
+        return {**control, "random_i": "1'b0"}  # unless it takes masks
 
     @property
     def outputs(self) -> Mapping[str, str]:
@@ -192,6 +195,19 @@ class HashUnit(Unit):
     def wipe(self, routine: Routine) -> Wipe:
         """The reset clears the state, and zeros pass six registers on their way to the FIFO."""
         return Wipe(alone=6 + FIFO_WIPE, fed=self.seed_words + 1)
+
+
+@dataclass(frozen=True)
+class MaskedHashUnit(HashUnit):
+    """Its one sponge serves public hashes too."""
+
+    shares = 2
+    shared_pins = ("in_data_i", "out_data_o")
+
+    @property
+    def random_bits(self) -> int:
+        """One for each bit of the state, in every two cycles."""
+        return 1600 // 2
 
 
 @dataclass(frozen=True)
@@ -291,6 +307,9 @@ class HashSteps(Tracer):
         able = self.able(HashUnit, lambda unit: target in (unit.feeds if into else unit.feeds[:1]))
         able = able[:1] if message else able  # the host's message is wired to only one
         unit = self.bind(HashUnit, able.__contains__)
+        plain = prefix or tail or message or times > 1 or isinstance(function, Trivium)
+        if unit.shares > 1 and plain:
+            raise CompileError(f"{name}: a masked sponge takes whole words and a suffix, once")
         if into:
             self.connect(unit.end(f"to_{target}"), into)
 
@@ -319,15 +338,16 @@ class HashSteps(Tracer):
         digest["trivium"] = isinstance(function, Trivium)
         if replays:
             digest |= {"hash_row": RowOf(unit.name), "read_row": RowOf(reads(unit.name))}
+        permutation = ROUNDS * unit.shares
         return self.add(
             Squeeze(
                 unit.name,
                 name,
-                cycles=ROUNDS * times * (len(data.words) // rate + 1 + blocks) + GAP,
+                cycles=permutation * times * (len(data.words) // rate + 1 + blocks) + GAP,
                 rows={unit.name: row, unit.digests: digest},
                 reads=data.words,
                 writes_last=True,
-                closing=ROUNDS * (1 + blocks),
+                closing=permutation * (1 + blocks),
                 able=tuple(unit.name for unit in able),
                 target=target,
                 trivium=isinstance(function, Trivium),

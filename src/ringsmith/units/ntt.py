@@ -52,6 +52,7 @@ class Ntt(Unit):
     gapless: bool = False  # the pipeline's polynomials follow with no idle cycle, as on eight lanes
 
     job_types = (NTT_JOB,)
+    linear = True
 
     @property
     def module(self) -> str:

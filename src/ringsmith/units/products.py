@@ -70,6 +70,7 @@ class Multiplier(Unit):
     vectors: int  # entries that it can hold
 
     job_types = (MAC_JOB,)
+    linear = True  # since one factor of each product is public
 
     @property
     def reports(self) -> Mapping[str, Report]:
@@ -185,7 +186,7 @@ class Operands(Unit):
     sweeps: bool = False  # or it finishes its wipe beside the next command
     aside: bool = False  # it takes only what is kept aside, for a second `Mac`
 
-    outlasts_programs = True
+    outlasts_programs = linear = True
     job_types = (RECALL_JOB,)
 
     @property
@@ -329,6 +330,15 @@ def _add_products(
     return jobs
 
 
+def _require_public_factors(streamed: Sequence[Poly], vector: Sequence[Poly]) -> None:
+    """Each domain multiplies by itself, so a product is in summands just if one factor is."""
+    for a, b in zip(streamed, vector, strict=False):
+        if a.secret and b.secret:
+            raise CompileError(f"{a.name} and {b.name} are both in shares; one must be public")
+    if len({a.secret or b.secret for a, b in zip(streamed, vector, strict=False)}) > 1:
+        raise CompileError("a sum of products in shares cannot have a public one among them")
+
+
 def _alternate(queue: list[Job], vector: Sequence[Poly]) -> None:
     """The first sum over a vector waits for each entry. If the queue ends with the second sum, let
     that one's jobs fill those waits. The two would then end together, and the second would wait for
@@ -354,6 +364,8 @@ class MacSteps(WordSteps):
         unit = self.bind(Mac, lambda u: u.aside == aside and all(p.ring == u.ring for p in vector))
         for poly in (*streamed, *vector):
             poly.require(unit.ring, Domain.NTT, "a product")
+        if self.machine.masked:
+            _require_public_factors(streamed, vector)
         operands = [self._queued(poly, aside) for poly in streamed]
         for operand in operands:
             self.connect(operand.port, unit.end("in"))

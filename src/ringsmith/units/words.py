@@ -143,7 +143,7 @@ class WordSteps(Tracer):
         for field, data in {name: value, **parts}.items():
             if field in PUBLIC_FIELDS:
                 data.require_public(f"the field {field}")
-        offset = self._respond(name, self.word_job(name, "WordSend", value), size or len(value))
+        offset = self._respond(name, self.sending(name, value), size or len(value))
         for part_name, part in parts.items():
             count = len(part.words)
             found = [i for i in range(len(value.words)) if value.words[i : i + count] == part.words]
@@ -151,6 +151,10 @@ class WordSteps(Tracer):
                 raise CompileError(f"{part_name} is not a run within {name}")
             at = offset + WORD_BYTES * found[0]
             self.routine.response.append(PacketField(part_name, at, len(part)))
+
+    def sending(self, name: str, value: Bytes) -> Job:
+        """Add the job that gives a field's words to the host."""
+        return self.word_job(name, "WordSend", value)
 
     def _respond(self, name: str, job: Job, size: int) -> int:
         """Make a job's words the next field of the response, and return its offset."""

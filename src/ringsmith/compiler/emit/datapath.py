@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ringsmith import sources
-from ringsmith.compiler.emit import sequencer, verilog
+from ringsmith.compiler.emit import domains, sequencer, verilog
 from ringsmith.compiler.fabric import HOST, camel
 from ringsmith.compiler.jobs import End
 from ringsmith.compiler.route import Netlist
@@ -80,6 +80,8 @@ class Datapath:
         self._sinks = {source: sink for sink, source in netlist.wires.items()}
         self._inputs = {unit.name: self._inputs_of(unit) for unit in (HOST, *self._units)}
         self._outputs = {unit.name: self._outputs_of(unit) for unit in self._units}
+        self._masks = domains.hand_out_masks(self._units, self._inputs, self._outputs)
+        domains.add_second([HOST, *self._units], self._inputs, self._outputs)
 
     # ---- Signals.
 
@@ -172,7 +174,7 @@ class Datapath:
             **{f"busy_o[{i}]": either(Report.BUSY, own) for i, (_, own) in enumerate(timeline)},
         }
 
-    def _instance(self, unit: Unit, signals: Mapping[str, str]) -> str:
+    def _instance(self, unit: Unit, instance: str, signals: Mapping[str, str]) -> str:
         late = unit.name in self._distant
         pins: dict[str, str] = {}
         if unit.has_clock:
@@ -180,14 +182,14 @@ class Datapath:
             pins |= {"clk_i": "clk_i", "rst_i": reset}
         if unit.has_wipe:
             pins["wipe_i"] = "wipe_q" if late else "wipe_i"
-        outputs = {pin: signals[name] for pin, (name, _) in self._outputs[unit.name].items()}
-        connected = self._inputs[unit.name] | outputs
+        outputs = {pin: signals[name] for pin, (name, _) in self._outputs[instance].items()}
+        connected = self._inputs[instance] | outputs
         jobs = (pin for table in unit.tables for pin in (table.job_pin, table.done_pin) if pin)
         streams = (pin for port in unit.ports.values() for pin in port.pins.values())
         elements: dict[str, dict[int, str]] = defaultdict(dict)
         for pin in dict.fromkeys((*jobs, *streams, *connected)):
             name, _, index = pin.removesuffix("]").partition("[")
-            elements[name][int(index or 0)] = connected[pin]
+            elements[name] |= {int(index or 0): connected[pin]} if pin in connected else {}
         for name, own in elements.items():
             listed = ", ".join(own[index] for index in sorted(own, reverse=True))
             pins[name] = listed if len(own) == 1 else f"{{{listed}}}"
@@ -195,8 +197,10 @@ class Datapath:
             name: camel(unit.name) + value.name if isinstance(value, Constant) else value
             for name, value in unit.parameters.items()
         }
-        text = verilog.instance(unit.module, f"u_{unit.name}", parameters, pins)
+        text = verilog.instance(unit.module, f"u_{instance}", parameters, pins)
         purpose = sources.purpose(unit.module, unit.sources)
+        if instance != unit.name:
+            purpose = f"The same in domain 1, in step with u_{unit.name}."
         return f"{verilog.comment(purpose)}\n{text}" if purpose else text
 
     def text(self, title: str, timeline: Timeline) -> str:
@@ -226,7 +230,12 @@ class Datapath:
             sections.append(_DISTANT)
         clocked = {"clk_i": "clk_i", "rst_i": "rst_i", **own}
         sections.append(verilog.instance("rs_sequencer", "u_sequencer", {}, clocked))
-        sections += [self._instance(unit, signals) for unit in self._units]
+        sections += [
+            self._instance(unit, instance, signals)
+            for unit in self._units
+            for instance in (unit.name, unit.name + domains.SECOND)
+            if instance in self._inputs
+        ]
         width = max(map(len, reports))
         assigned = (f"assign {k:{width}} = {value};" for k, value in reports.items())
         sections.append(
@@ -234,6 +243,7 @@ class Datapath:
         )
 
         partly = [f"{one.table.name}_job" for one in listings if not one.table.job_pin]
+        partly += self._masks
         unused = f"assign unused = ^{{{', '.join(['control_i', 'message_i', *partly])}}};"
         sections.append(
             f"// Only some members of these are read.\nlogic unused;\n{verilog.wrapped(unused)}"

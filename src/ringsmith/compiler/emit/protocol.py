@@ -33,6 +33,8 @@ typedef struct packed {
 def _command_layout(count_bits: int) -> Layout:
     """Return what rs_port needs to know of each operation that a core has."""
     return (
+        ("needs_masks", 1),
+        ("shared", 1),  # a command that may be has an entry for each form
         ("message", 1),
         ("checks", 1),  # no success without a comparison that passed
         ("secret", 1),  # of the key in its slot
@@ -49,7 +51,8 @@ def _command_layout(count_bits: int) -> Layout:
 
 
 def count_bits(entries: Sequence["Entry"]) -> int:
-    longest = max(max(e.command.request_bytes, e.command.response_bytes) for e in entries)
+    every = (entry.command for entry in entries)
+    longest = max(max(c.shared_request_bytes, c.shared_response_bytes) for c in every)
     return max(COUNT_BITS, (longest // WORD_BYTES).bit_length())
 
 
@@ -64,7 +67,7 @@ def protocol_package(count_bits: int = COUNT_BITS) -> str:
     names = [f"Op{camel(op.name)}" for op in Operation]
     forms = ", ".join(f"Form{camel(form.name)}" for form in Form)
     origins = ", ".join(f"Key{camel(source.name)}" for source in KeySource)
-    known = ",\n    ".join(names)
+    known = ",\n    ".join(name for name in names if name != "OpReseed")
     return verilog.package(
         "rs_protocol_pkg",
         f"Version {protocol.VERSION} of the wire protocol.",
@@ -77,13 +80,14 @@ def protocol_package(count_bits: int = COUNT_BITS) -> str:
             f"typedef enum logic [1:0] {{{forms}}} form_e;",
             f"typedef enum logic [1:0] {{{origins}}} key_source_e;",
             _struct("message_t", MESSAGE),
-            _struct("header_t", protocol.HEADER),
+            _struct("header_t", protocol.MASKED_HEADER),
             _struct("response_t", protocol.RESPONSE),
             f"typedef logic [{count_bits - 1}:0] count_t;",
             _struct("command_t", _command_layout(count_bits)),
             _REQUEST,
-            "function automatic logic known_operation(logic [7:0] operation);\n"
-            f"  return operation inside {{\n    {known}\n  }};\nendfunction",
+            "function automatic logic known_operation(logic [7:0] operation, logic masked);\n"
+            "  return (masked && operation == OpReseed) || operation inside {\n"
+            f"    {known}\n  }};\nendfunction",
         ],
     )
 
@@ -104,7 +108,13 @@ def port_constants(entries: Sequence[Entry], slots: int) -> list[str]:
     """Return the parameters of rs_port, as sections of a package."""
     forms = sum({1 << form for entry in entries for form in entry.command.message_forms})
     identity = ", ".join(f"64'h{word:016x}" for word in reversed(_identity(entries, slots)))
-    rows = [(_pattern(entry, count_bits(entries)), entry.name) for entry in entries]
+    # One entry serves `reseed`, whatever parameter set its header names.
+    rows = [
+        (_pattern(entry, count_bits(entries), shared), entry.name + ", shared" * shared)
+        for entry in entries
+        for shared in (False, True)[: 1 + entry.command.shareable]
+        if entry.command.code != Operation.RESEED or entry.level == 0
+    ]
     return [
         f"localparam logic [3:0] MessageForms = 4'b{forms:04b};\n"
         f"localparam int unsigned KeySlots = {slots};\n"
@@ -115,7 +125,7 @@ def port_constants(entries: Sequence[Entry], slots: int) -> list[str]:
 
 def _identity(entries: Sequence[Entry], slots: int) -> list[int]:
     every = [entry.command for entry in entries]
-    largest = max(len(protocol.IDENTITY) * WORD_BYTES, *(c.response_bytes for c in every))
+    largest = max(len(protocol.IDENTITY) * WORD_BYTES, *(c.shared_response_bytes for c in every))
     codes = {Operation.IDENTIFY, *(c.code for c in every), *([Operation.ERASE] if slots else [])}
     facts = (
         {
@@ -123,6 +133,7 @@ def _identity(entries: Sequence[Entry], slots: int) -> list[int]:
             "version": protocol.VERSION,
             "key_sources": sum({1 << c.key_source for c in every}),
             "slots": slots,
+            "features": protocol.FEATURE_MASKED * (Operation.RESEED in codes),
         },
         {"operations": sum(1 << code for code in codes), "largest_response": WORD_BYTES + largest},
         {"parameter_sets": sum({1 << entry.parameter_set for entry in entries})},
@@ -130,21 +141,25 @@ def _identity(entries: Sequence[Entry], slots: int) -> list[int]:
     return [protocol.pack_word(a, **b) for a, b in zip(protocol.IDENTITY, facts, strict=True)]
 
 
-def _pattern(entry: Entry, count_bits: int) -> str:
+def _pattern(entry: Entry, count_bits: int, shared: bool) -> str:
     command = entry.command
+    request = command.shared_request_bytes if shared else command.request_bytes
+    response = command.shared_response_bytes if shared else command.response_bytes
     fields = {
         "operation": command.code,
         "parameter_set": entry.parameter_set,
         "key_source": command.key_source,
         "store": command.store,
-        "request_words": command.request_bytes // WORD_BYTES,
-        "response_words": command.response_bytes // WORD_BYTES,
+        "request_words": request // WORD_BYTES,
+        "response_words": response // WORD_BYTES,
         "wipe_cycles": command.wipe_cycles,
         "first_program": entry.first_program,
         "level": entry.level,
         "secret": commands.is_secret(command),
         "checks": entry.checks,
         "message": bool(command.message_forms),
+        "shared": shared,
+        "needs_masks": command.needs_masks,
     }
     protocol.pack_word(_command_layout(count_bits), **fields)  # each must fit its field
     return verilog.pattern({name: int(value) for name, value in fields.items()})

@@ -52,6 +52,8 @@ typedef struct packed {
   logic [15:0] counter;        // of the retry loop: ML-DSA's kappa
   logic        retry;          // in a program with laps: the attempt that has ended is rejected
   logic        digest_given;   // the host sends the message's digest, and not the message
+  logic        shared;         // secrets cross the port in shares
+  logic        forget;         // the wipe is for reset or zeroize, and takes the masks' seed too
 } control_t;
 
 // From the datapath to rs_core. All but `idle` and `upset` stay set until its rst_i.
