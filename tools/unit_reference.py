@@ -20,6 +20,7 @@ FOLDERS = {
     "codec": "Codecs",
     "ntt": "Transforms",
     "arith": "Arithmetic",
+    "mask": "Masking",
     "stream": "Streams",
     "bus": "Bus wrappers",
 }

@@ -115,7 +115,11 @@ def test_a_timeline_names_the_units_that_a_build_has(label, rows):
 
 
 @pytest.mark.parametrize(
-    "label", ["ml-kem slots=2", "ml-dsa slots=2", "newhope-512", "ntru-hrss-701"]
+    "label",
+    [
+        *("ml-kem slots=2", "ml-dsa slots=2", "newhope-512", "ntru-hrss-701"),
+        "ml-kem-512 profile=masked slots=2",
+    ],
 )
 def test_generated_files_keep_to_100_columns(label):
     for path, text in design_of(label).sources.items():

@@ -19,6 +19,7 @@ Q = 3329
 ML_KEM = ["ml-kem-512", "ml-kem-768", "ml-kem-1024"]
 KYBER = ["kyber-512", "kyber-768", "kyber-1024"]
 TURBO = [f"{scheme} profile=turbo" for scheme in (*ML_KEM, "kyber-768")]
+MASKED = [f"{scheme} profile=masked" for scheme in ML_KEM]
 TWO_BY_TWO = [
     *(f"{scheme} arrangement=2x2 reduction=k2red" for scheme in (*KYBER, "ml-kem-512")),
     "ml-kem-768 arrangement=2x2 profile=turbo",
@@ -47,7 +48,7 @@ def with_coefficient(key, index, value):
 
 
 @pytest.mark.parametrize("stall", [0, 0.3, 0.9])
-@pytest.mark.parametrize("label", cores(ML_KEM + KYBER + TURBO + TWO_BY_TWO))
+@pytest.mark.parametrize("label", cores(ML_KEM + KYBER + TURBO + TWO_BY_TWO + MASKED))
 def test_every_operation_agrees_with_kyber_py(label, stall):
     scheme, random = label.split()[0], Random(f"{label} {stall}")
     with simulate(label, stall=stall, seed=random.getrandbits(32)) as core:
@@ -99,7 +100,7 @@ def unlucky_seeds(scheme):
 
 
 @pytest.mark.parametrize("stall", [0, 0.5])
-@pytest.mark.parametrize("label", cores([*ML_KEM, "kyber-768", *TURBO, *TWO_BY_TWO]))
+@pytest.mark.parametrize("label", cores([*ML_KEM, "kyber-768", *TURBO, *TWO_BY_TWO, *MASKED]))
 def test_matrix_seeds_that_need_a_fourth_block(label, stall):
     scheme = label.split()[0]
     reference, random = Reference(scheme), Random(4)
@@ -112,7 +113,7 @@ def test_matrix_seeds_that_need_a_fourth_block(label, stall):
 
 
 @pytest.mark.ci
-@pytest.mark.parametrize("label", cores([*ML_KEM, "kyber-768", *TURBO]))
+@pytest.mark.parametrize("label", cores([*ML_KEM, "kyber-768", *TURBO, *MASKED]))
 def test_a_change_in_any_ciphertext_word_is_rejected_in_the_same_time(label):
     scheme = label.split()[0]
     _, secret_key, ciphertext = exchange(scheme)
@@ -127,12 +128,13 @@ def test_a_change_in_any_ciphertext_word_is_rejected_in_the_same_time(label):
             assert got.cycles == cycles
 
 
-@pytest.mark.parametrize("scheme", cores([*ML_KEM, "kyber-768"]))
-def test_extreme_values(scheme):
+@pytest.mark.parametrize("label", cores([*ML_KEM, "kyber-768", *MASKED]))
+def test_extreme_values(label):
+    scheme = label.split()[0]
     reference = Reference(scheme)
     public_key, secret_key, ciphertext = exchange(scheme)
     largest = ((Q - 1) * 0x1001).to_bytes(3, "little") * (128 * rank(scheme))
-    with ringsmith.simulate(scheme) as core:
+    with simulate(label) as core:
         for fill in (b"\x00", b"\xff"):
             check(core, reference.keygen(fill * 64))
             check(core, reference.encaps(public_key, fill * 32))
@@ -144,11 +146,12 @@ def test_extreme_values(scheme):
             check(core, reference.encaps(vector + public_key[-32:], bytes(32)))
 
 
-@pytest.mark.parametrize("scheme", cores(ML_KEM))
-def test_modulus_check_covers_every_lane_and_both_ends(scheme):
+@pytest.mark.parametrize("label", cores(ML_KEM + MASKED))
+def test_modulus_check_covers_every_lane_and_both_ends(label):
+    scheme = label.split()[0]
     public_key, _, _ = exchange(scheme)
     count = 256 * rank(scheme)
-    with ringsmith.simulate(scheme) as core:
+    with simulate(label) as core:
         for index in [*range(16), *range(16, count, 37), *range(count - 16, count)]:
             for value in (Q, 4095):
                 with pytest.raises(InvalidKeyError, match="modulus check"):
@@ -156,11 +159,12 @@ def test_modulus_check_covers_every_lane_and_both_ends(scheme):
         check(core, Reference(scheme).encaps(with_coefficient(public_key, 0, Q - 1), bytes(32)))
 
 
-@pytest.mark.parametrize("scheme", cores(ML_KEM))
-def test_hash_check_covers_the_public_key_and_its_hash(scheme):
+@pytest.mark.parametrize("label", cores(ML_KEM + MASKED))
+def test_hash_check_covers_the_public_key_and_its_hash(label):
+    scheme = label.split()[0]
     _, secret_key, ciphertext = exchange(scheme)
     first, end = 48 * rank(scheme), len(secret_key) // 8 - 4  # in words; z follows
-    with ringsmith.simulate(scheme, stall=0.2) as core:
+    with simulate(label, stall=0.2) as core:
         for word in [*range(first, end, 7), *range(end - 8, end)]:
             with pytest.raises(InvalidKeyError, match="hash check"):
                 core.decaps(flipped(secret_key, 64 * word + word % 64), ciphertext)

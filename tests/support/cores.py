@@ -19,6 +19,7 @@ QUICK, CI, SLOW = (), (pytest.mark.ci,), (pytest.mark.slow,)
 # The cores that the first two tiers build, largest first. Any other is left to the third.
 BUILT = {
     "ml-dsa slots=2": QUICK,
+    "ml-kem-768 profile=masked": QUICK,
     "dilithium-3": QUICK,
     "ml-dsa-44": QUICK,
     "ml-kem slots=2": QUICK,
@@ -37,6 +38,7 @@ BUILT = {
     "ntt q=257 n=64 butterflies=1": QUICK,
     "ntt q=257 n=64 butterflies=1 operations=forward": QUICK,
     "ntt q=257 n=64 butterflies=2 operations=forward": QUICK,
+    "ml-kem-768 profile=masked slots=1": CI,
     "ml-dsa-44 profile=turbo": CI,
     "ml-kem-768 profile=turbo": CI,
     "kyber-768 arrangement=2x2 reduction=k2red": CI,

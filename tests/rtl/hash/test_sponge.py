@@ -66,6 +66,32 @@ def test_squeezes_around_each_block_boundary_in_mixed_modes(sponge, stall):
     check(sponge, jobs, stall)
 
 
+@pytest.mark.ci
+@pytest.mark.parametrize("stall", [0, 0.6])
+def test_on_two_shares(stall):
+    random, sponge = Random(2), Unit("rs_sponge", Shares=2)
+    wipe(sponge)
+    sizes = {"sha3_256": 32, "sha3_512": 64}
+    jobs = [
+        (mode, random.randbytes(n * rate + d), sizes.get(mode, n * rate + 8))
+        for mode, rate in MODES.items()
+        for n, d in [(0, 0), (1, -1), (1, 0), (1, 1), (2, -8), (3, 5)]
+    ]
+    offered = [beat for job in jobs for beat in beats(*job)]
+    offered += beats("shake_128", b"seed", 4 * 168, skip=1)
+    for beat in offered:
+        mask = random.getrandbits(8 * beat["in_bytes_i"] if beat["in_last_i"] else 64)
+        beat["in_data_i"] ^= mask << 64 | mask
+    expected = b"".join(digest(*job) for job in jobs) + digest("shake_128", b"seed", 4 * 168)[-168:]
+
+    def masks():
+        sponge.poke(random_i=random.getrandbits(800))
+
+    pairs = pump(sponge, {"in": offered}, len(expected) // 8, stall=stall, watch=masks)
+    assert unwords((pair ^ pair >> 64) % 2**64 for pair in pairs) == expected
+    assert len({pair >> 64 for pair in pairs}) == len(pairs)
+
+
 def test_skip_gives_only_the_last_block(sponge):
     offered = beats("shake_128", b"seed", 4 * 168, skip=1) + beats("sha3_256", b"next", 32)
     expected = digest("shake_128", b"seed", 4 * 168)[-168:] + digest("sha3_256", b"next", 32)
