@@ -3,7 +3,8 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from pathlib import Path
 
 from ringsmith.check.case import require
 from ringsmith.design import Design
@@ -19,18 +20,23 @@ _BITWISE = {
     **dict.fromkeys(("$and", "$or", "$xor", "$xnor", "$mux", "$pmux", "$bmux"), "AB"),
     **dict.fromkeys(("$dff", "$dffe", "$sdff", "$sdffe", "$sdffce"), "D"),
 }
-_HANDSHAKE = re.compile(r".*(valid|ready)(_[ioq]\d?)?|busy|(busy|done)_o|m_axis_t(keep|last)")
+HANDSHAKE = re.compile(r".*(valid|ready)(_[ioq]\d?)?|busy|(busy|done)_o|m_axis_t(keep|last)")
+
+
+def elaborate(sources: Mapping[str, str], top: str, flags: Sequence[str] = ()) -> Path:
+    """Return the flat netlist before any mapping. It has the source's registers and nets."""
+    return yosys.run(sources, top, _SCRIPT, "reading the netlist", flags=flags) / "netlist.json"
 
 
 class Netlist:
     def __init__(self, design: Design) -> None:
-        directory = yosys.run(design.sources, design.top, _SCRIPT, "reading the netlist")
-        module = json.loads((directory / "netlist.json").read_bytes())["modules"][design.top]
+        path = elaborate(design.sources, design.top)
+        module = json.loads(path.read_bytes())["modules"][design.top]
         self.nets = {name: _wires(net["bits"]) for name, net in module["netnames"].items()}
         self._after: dict[Bit, list[Bit]] = defaultdict(list)
         self.tainted: set[Bit] = set()  # by the last call of `reached`
         # name -> bits: handshakes, the sequencer, and every address and enable of a RAM.
-        self.control = {n: bits for n, bits in self.nets.items() if _HANDSHAKE.fullmatch(n)}
+        self.control = {n: bits for n, bits in self.nets.items() if HANDSHAKE.fullmatch(n)}
         # The NTT block has no sequencer: its control shows at its ports and its RAMs.
         require(
             design.controllers or not design.commands, "the design names no instance of control"

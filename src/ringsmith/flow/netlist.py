@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 Cell = dict[str, Any]
+Bit = int | str  # a wire's number, or a constant such as "0"
 
 # Instances that only hold a family's units, which are then listed one by one.
 _CONTAINERS = ("u_core", "u_datapath")
@@ -35,11 +36,22 @@ class Netlist:
         (module,) = (m for m in modules if int(m["attributes"].get("top", "0"), 2))
         self.cells: dict[str, Cell] = module["cells"]
         self._nets: dict[str, Any] = module["netnames"]
-        self._signals: dict[int, str] = {}
-        named = (name for name in self._nets if not _DERIVED.search(name))
-        for name in sorted(named, key=_likely_driver):
+        self.inputs: dict[str, list[Bit]] = {}
+        self.outputs: dict[str, list[Bit]] = {}
+        for name, port in module["ports"].items():
+            (self.inputs if port["direction"] == "input" else self.outputs)[name] = port["bits"]
+        self._signals: dict[Bit, str] = {}
+        self.names = {name for name in self._nets if not _DERIVED.search(name)}
+        for name in sorted((name for name in self._nets if name in self.names), key=_likely_driver):
             bits = self._nets[name]["bits"]
             self._signals.update((bit, name) for bit in bits if isinstance(bit, int))
+
+    def bits(self, name: str) -> list[Bit]:
+        """Return the bits of a net, or none if the netlist lacks it."""
+        return list(self._nets[name]["bits"]) if name in self._nets else []
+
+    def signal_of_bit(self, bit: Bit) -> str:
+        return self._signals.get(bit, f"wire {bit}")
 
     def source_of_cell(self, name: str) -> str:
         """Return the file and line that a cell came from, if mapping has kept them."""

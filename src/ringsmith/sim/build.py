@@ -78,10 +78,10 @@ def build_library(
     return cache.entry("sim", inputs, fill) / "model.so"
 
 
-def _compiler() -> toolchain.Tool:
-    compiler = toolchain.compiler(toolchain.verilator())
-    assert compiler is not None, "a Verilator without a compiler is never chosen"
-    return compiler
+def compiler() -> toolchain.Tool:
+    found = toolchain.compiler(toolchain.verilator())
+    assert found is not None, "a Verilator without a compiler is never chosen"
+    return found
 
 
 def _runtime_files() -> dict[str, str]:
@@ -95,7 +95,7 @@ def _runtime_files() -> dict[str, str]:
 
 def _runtime_inputs() -> list[object]:
     include = toolchain.verilator_include(toolchain.verilator())
-    versions = [toolchain.verilator().version, _compiler().version, str(include)]
+    versions = [toolchain.verilator().version, compiler().version, str(include)]
     return [versions, _COMPILE, _FAST, _runtime_files()]
 
 
@@ -135,7 +135,7 @@ def _compile(directory: Path, units: Mapping[str, Sequence[str]]) -> list[Path]:
 
     def compile_unit(name: str) -> Path:
         arguments = [*_COMPILE, f"-I{include}", f"-I{include / 'vltstd'}", *units[name]]
-        _compiler().run([*arguments, "-o", f"{name}.o"], directory / f"compile-{name}.log")
+        compiler().run([*arguments, "-o", f"{name}.o"], directory / f"compile-{name}.log")
         return directory / f"{name}.o"
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -148,6 +148,6 @@ def _link(directory: Path, objects: Sequence[Path]) -> None:
     # where the toolchain has one.
     private = ["-static-libstdc++", "-static-libgcc", "-Wl,--exclude-libs,ALL", "-Wl,-s"]
     try:
-        _compiler().run([*arguments, *private], directory / "link.log")
+        compiler().run([*arguments, *private], directory / "link.log")
     except ToolError:
-        _compiler().run(arguments, directory / "link.log")
+        compiler().run(arguments, directory / "link.log")
