@@ -24,6 +24,7 @@ module rs_unpacker
   parameter int unsigned Width       = 12,               // bits of a value
   parameter logic [31:0] Widths      = 1 << FieldWidth,  // bit d: some job has fields of d bits
   parameter bit          AtTop       = 1'b0,             // a field is at the top of its lane
+  parameter bit          Addends     = 1'b1,             // some job has `addend`
   parameter int unsigned MaxBeats    = 64,               // of the longest job
   parameter int unsigned LaneLatency = 4                 // as the lane module's header gives it
 ) (
@@ -77,6 +78,7 @@ module rs_unpacker
   logic [LaneLatency:1] in_flight_q;  // bit n: a beat was cut n cycles ago
   entry_t               answer, head;
   logic                 head_valid;
+  logic                 head_addend;  // synthesis cannot see that a RAM holds only zeros
 
   rs_resize #(.InWidth($bits(word_t)), .OutWidth(WordWidth)) u_stored (
     .clk_i,
@@ -158,13 +160,14 @@ module rs_unpacker
     .push_i     (lane_valid_i),
     .push_data_i(answer),
     .out_valid_o(head_valid),
-    .out_ready_i(head.addend ? addend_ready_i : out_ready_i),
+    .out_ready_i(head_addend ? addend_ready_i : out_ready_i),
     .out_data_o (head)
   );
 
-  assign out_valid_o    = head_valid && !head.addend;
+  assign head_addend    = Addends && head.addend;
+  assign out_valid_o    = head_valid && !head_addend;
   assign out_data_o     = head.values;
-  assign addend_valid_o = head_valid && head.addend;
+  assign addend_valid_o = head_valid && head_addend;
   assign addend_data_o  = head.values;
 
 `ifndef SYNTHESIS

@@ -135,9 +135,12 @@ class Shell(Unit):
     def parts(self) -> Sequence[Unit]:
         return [replace(self.function, name=f"{self.name}_lanes")]
 
-    def sized(self, routines: Sequence[Routine]) -> Self:
+    def shell_rows(self, routines: Sequence[Routine]) -> list[Values]:
         jobs = (job for routine in routines for job in routine.jobs(self.name))
-        rows = [members(job.rows[self.name]["shell"]) for job in jobs]
+        return [members(job.rows[self.name]["shell"]) for job in jobs]
+
+    def sized(self, routines: Sequence[Routine]) -> Self:
+        rows = self.shell_rows(routines)
         widths, beats = ({int(str(row[key])) for row in rows} for key in ("bits", "beats"))
         return replace(self, widths=tuple(sorted(widths)), most_beats=max(beats))
 
@@ -189,6 +192,8 @@ class Shell(Unit):
 
 @dataclass(frozen=True)
 class Unpacker(Shell):
+    addends: bool = False  # some job uses that port
+
     job_types = (UNPACK_JOB,)
     data_outputs = ("lane_data_o",)
 
@@ -196,9 +201,14 @@ class Unpacker(Shell):
     def module(self) -> str:
         return "rs_unpacker"
 
+    def sized(self, routines: Sequence[Routine]) -> Self:
+        addends = any(row.get("addend") for row in self.shell_rows(routines))
+        return replace(super().sized(routines), addends=addends)
+
     @property
     def parameters(self) -> Mapping[str, Parameter]:
-        return {**super().parameters, "FieldWidth": self.function.field_bits}
+        addends = f"1'b{self.addends:d}"
+        return {**super().parameters, "FieldWidth": self.function.field_bits, "Addends": addends}
 
     @property
     def ports(self) -> Mapping[str, Port]:
