@@ -1,4 +1,4 @@
-"""No single flipped bit of the decision logic turns a reject into an accept."""
+"""No single flipped bit of the decision logic or the sequencer turns a reject into an accept."""
 
 import json
 import re
@@ -10,6 +10,7 @@ from ringsmith.check.case import CheckFailure, Effort
 from ringsmith.check.inputs import steps_of
 from ringsmith.check.probe import Probe
 from ringsmith.flow import xc7
+from ringsmith.protocol import Status
 from ringsmith.sim.stream import to_beats
 from support.checks import run_check
 from support.cores import MODELLED, design_of, labels, planted, round_3
@@ -42,6 +43,57 @@ def test_what_counts_as_an_accept_is_any_word_of_the_true_key():
     assert [accepted([beat]) for beat in key] == [True] * 4
 
 
+@pytest.mark.parametrize("label", ["ml-kem-768", "ml-dsa-44"])
+def test_a_flip_of_any_bit_that_the_sequencer_uses_is_answered_with_fault(label):
+    design = design_of(label)
+    probe, beats = Probe(design), first_reject(design)
+    probe.model.call("rs_assertions", 0)
+    idle = probe.model.state()
+    usual = probe.exchange(beats)
+    probe.restore(idle)
+    probe.exchange(beats, stop_at=usual.received_at[0] - 10)
+    state = probe.model.state()
+    for signal in probe.named(faults.KINDS["sequencer"]):
+        for bit in range(signal.bits):
+            probe.restore(state)
+            signal.flip(bit)
+            got = probe.exchange([]).received
+            unused = signal.name.endswith("job_q") and got == usual.received  # a twin's bit
+            assert unused or [beat.data & 0xFFFF for beat in got] == [Status.FAULT], (signal, bit)
+    assert probe.exchange(beats).received == usual.received
+
+
+def test_a_flip_after_the_status_word_closes_the_response_with_an_empty_word():
+    design = design_of("ml-kem-768")
+    probe, beats = Probe(design), first_reject(design)
+    probe.model.call("rs_assertions", 0)
+    idle = probe.model.state()
+    usual = probe.exchange(beats)
+    probe.restore(idle)
+    before = probe.exchange(beats, stop_at=usual.received_at[0] + 1).received
+    probe.named(r".*u_sequencer\.u_words\.pc_q")[0].flip(0)
+    *words, last = before + probe.exchange([]).received
+    assert 0 < len(words) < len(usual.received) and tuple(words) == usual.received[: len(words)]
+    assert (last.data, last.keep, last.last) == (0, 0, True)
+    assert probe.exchange(beats).received == usual.received
+
+
+@slow
+@pytest.mark.parametrize(
+    ("label", "sound", "flawed"),
+    [
+        ("ml-kem-768", "(alarm_q || upset_i)", "alarm_q"),
+        ("ml-dsa-44", "(alarm_q || upset_i)", "alarm_q"),
+        # The alarm fails the command, but a cycle too late for the word that is on its way.
+        ("ml-kem-768", "(payload_valid && !alarm_q)", "(payload_valid)"),
+    ],
+)
+def test_a_sequencer_without_its_alarm_can_be_fooled(label, sound, flawed):
+    design = planted(design_of(label), "control/rs_port.sv", sound, flawed)
+    with pytest.raises(CheckFailure, match=r"give an accept, in .*u_sequencer"):
+        run_check("faults", design, Effort.NORMAL)
+
+
 @slow
 def test_one_comparator_alone_can_be_fooled():
     design = planted(design_of("ml-kem-768"), "memory/rs_word_unit.sv", "equal != '1", "!equal[0]")
@@ -69,8 +121,33 @@ def test_both_copies_survive_synthesis(label):
         nets = (net for name, net in module["netnames"].items() if re.search(pattern, name))
         return registers & {bit for net in nets for bit in net["bits"]}
 
+    inputs = {
+        bit: [
+            b for pin, way in cell["port_directions"].items() if way == "input" for b in pins[pin]
+        ]
+        for cell in module["cells"].values()
+        for pins in [cell["connections"]]
+        for pin, way in cell["port_directions"].items()
+        if way == "output"
+        for bit in pins[pin]
+    }
+
+    def sources(bits):
+        """Return the flip-flops whose outputs these take in the next cycle."""
+        feeding = {source for bit in bits for source in inputs.get(bit, ())}
+        return feeding & registers | (sources(feeding - registers) if feeding else set())
+
     for name, least in (("flags_q", 6), ("first_q", 64)):
         a, b = (flip_flops(rf"gen_copy\[{copy}\]\.u_compare\.{name}$") for copy in range(2))
         assert len(a) == len(b) >= least and not a & b
     raised, lowered = (flip_flops(rf"u_(fault|bad|outside)\.{n}_q$") for n in ("raised", "lowered"))
     assert len(raised) == len(lowered) == (1 if "kem" in label else 4) and not raised & lowered
+
+    state, inverse = (flip_flops(rf"u_phases\.{name}_q$") for name in ("state", "inverse"))
+    assert len(state) == len(inverse) >= 4 and not state & inverse
+    tables = {name.rpartition(".")[0] for name in module["netnames"] if name.endswith(".pc_q")}
+    for table in map(re.escape, tables):
+        guarded = flip_flops(rf"^{table}\.(job|pc|fetch)_q$")
+        parities = flip_flops(rf"^{table}\.(job|pc|fetch)_parity_q$")
+        assert len(parities) == 3 and not guarded & parities, table
+        assert sources(flip_flops(rf"^{table}\.upset_o$")) >= guarded | parities, table
