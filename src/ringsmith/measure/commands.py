@@ -62,15 +62,18 @@ def run_steps(design: Design, settings: Settings, steps: Iterable[Step]) -> Iter
     """Try those of the steps that the core has. Only the first of each command is traced."""
     streams, seen = Streams(design, settings), set()
     with closing(streams.model):
+        streams.seed_masks(settings.seed)
         for step in steps:
             if (name := framing.command_name(step.method, step.inputs)) in design.commands:
                 traced = settings.timeline and name not in seen
-                yield _trial(design, streams, replace(step, method=name), traced)
+                yield _trial(design, streams, replace(step, method=name), settings.shared, traced)
                 seen.add(name)
 
 
-def _trial(design: Design, streams: Streams, step: Step, with_activity: bool) -> Trial:
-    request, *later = message.packets(design, step.method, step.inputs)
+def _trial(
+    design: Design, streams: Streams, step: Step, shared: bool, with_activity: bool
+) -> Trial:
+    request, *later = message.packets(design, step.method, step.inputs, shared=shared)
     beats = [beat for packet in (request, *later) for beat in to_beats(packet)]
     # A second command waits right behind; when it is taken, the wipe is over. A core whose
     # commands overlap would take it at once, so there the fall of `busy` tells.

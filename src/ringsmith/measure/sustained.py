@@ -20,7 +20,7 @@ from ringsmith.sim.stream import Streams, to_beats
 LEAST_DISTANCES = 20
 
 
-def cycles(design: Design, runs: int, seed: int = 0) -> dict[str, float]:
+def cycles(design: Design, runs: int, seed: int = 0, *, shared: bool = True) -> dict[str, float]:
     """Return method -> sustained cycles, on the inputs that `bench` draws from this seed.
 
     Signing is at the expected number of attempts. A block without stream ports has no such figure.
@@ -37,15 +37,16 @@ def cycles(design: Design, runs: int, seed: int = 0) -> dict[str, float]:
         steps = [step for _ in range(count) for step in reference.exchange(random)]
         streams = Streams(design, Settings(0.0, seed))
         with closing(streams.model):
+            streams.seed_masks(seed)
             return {
-                method: _mean(design, streams, [step for step in steps if step.method == method])
+                method: _mean(design, streams, [s for s in steps if s.method == method], shared)
                 for method in config.operations
             }
 
 
-def _mean(design: Design, streams: Streams, steps: Sequence[Step]) -> float:
+def _mean(design: Design, streams: Streams, steps: Sequence[Step], shared: bool) -> float:
     method = steps[0].method
-    requests = [list(message.packets(design, method, step.inputs)) for step in steps]
+    requests = [list(message.packets(design, method, step.inputs, shared=shared)) for step in steps]
     beats = [[beat for packet in request for beat in to_beats(packet)] for request in requests]
     exchange = streams.exchange([beat for command in beats for beat in command])
     responses = exchange.packets

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 from collections.abc import Callable, Collection, Iterator, Mapping
 
 from ringsmith.design import Design
@@ -41,13 +42,14 @@ def packets(
     part: int = PART_BYTES,
     *,
     shared: bool = False,
+    entropy: Callable[[int], bytes] = os.urandom,
 ) -> Iterator[bytes]:
     """Return the packets of any command. Arguments are checked at once; a file is read later.
 
     Beside the fields, ``values`` may hold ``message``, ``context``, ``prehash`` and ``interface``.
     """
     method = framing.command_name(method, values)
-    first = framing.frame(design, method, values, tag, shared)
+    first = framing.frame(design, method, values, tag, shared, entropy)
     if not design.commands[method].message_forms:
         return iter([first])
     context = framing.as_bytes("context", values.get("context", b""))

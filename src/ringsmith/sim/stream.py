@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 from ringsmith.design import PATIENCE, Design
-from ringsmith.protocol import WORD_BYTES
+from ringsmith.protocol import ENTROPY_BYTES, WORD_BYTES
+from ringsmith.sim import framing
 from ringsmith.sim.build import CPP_DIR, build_library
 from ringsmith.sim.model import Model, Settings
 
@@ -98,9 +100,16 @@ class Streams:
             title=design.config.scheme,
         )
         self.model = Model(library, settings)
-        self._stall = settings.stall
+        self._design, self._stall = design, settings.stall
         self._slowness = design.patience / PATIENCE
         self.exchange([])
+
+    def seed_masks(self, seed: int = 0) -> None:
+        """Reseed a masked core, repeatably, for a measurement or a check. Others need nothing."""
+        if self._design.masked:
+            entropy = Random(f"masks {seed}").randbytes(ENTROPY_BYTES)
+            request = framing.frame(self._design, "reseed", {"entropy": entropy})
+            framing.payload_of(request, b"".join(self.exchange(to_beats(request)).packets), 0)
 
     def exchange(
         self,
