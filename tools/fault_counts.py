@@ -16,8 +16,8 @@ def row(label: str, kind: str) -> str:
     outcomes = [faults.campaign(design, beats, kind, faults.WIDE[kind]) for beats in rejects]
     accepts = sum((outcome.accepts for outcome in outcomes), Counter[str]())
     flips = sum(outcome.flips for outcome in outcomes)
-    cells = f"`{label}` | {kind} | {outcomes[0].bits} | {flips:,} | {accepts.total()}"
-    return f"| {cells} | {dict(accepts)}"
+    cells = f"`{label}` | {kind} | {outcomes[0].bits:,} | {flips:,} | {accepts.total()}"
+    return f"| {cells} |" + (f" in {dict(accepts)}" if accepts else "")
 
 
 if __name__ == "__main__":

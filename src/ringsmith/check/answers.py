@@ -7,7 +7,7 @@ from random import Random
 
 from ringsmith.check.abuse.campaign import Campaign
 from ringsmith.check.case import Case, Counts, Effort, require
-from ringsmith.check.inputs import beats_of, flipped, is_cold, steps_of
+from ringsmith.check.inputs import beats_of, flipped, is_cold, sharings, steps_of
 from ringsmith.design import Design
 from ringsmith.measure import bench
 from ringsmith.sim.model import Settings
@@ -17,31 +17,34 @@ from ringsmith.sim.stream import Streams
 def cases(design: Design, effort: Effort) -> Iterator[Case]:
     rounds, flips = effort.pick((1, 2), (5, 10), (100, 100))
     for name, level in design.levels.items():
-        for stall in (0.0, 0.3):
-            title = f"{name}, {rounds} keys, stalls in {stall:.0%} of cycles"
-            yield Case(title, partial(_sound, level, rounds, stall))
-        if design.commands:
-            yield Case(f"{name}, {flips} altered inputs", partial(_altered, design, level, flips))
+        for how, shared in sharings(level).items():
+            for stall in (0.0, 0.3):
+                title = f"{name}, {rounds} keys{how}, stalls in {stall:.0%} of cycles"
+                yield Case(title, partial(_sound, level, rounds, stall, shared))
+            if design.commands:
+                title = f"{name}, {flips} altered inputs{how}"
+                yield Case(title, partial(_altered, design, level, flips, shared))
 
 
-def _sound(level: Design, rounds: int, stall: float) -> Counts:
+def _sound(level: Design, rounds: int, stall: float, shared: bool) -> Counts:
     seed = round(10 * stall)
-    trials = bench.run_trials(level, Settings(stall, seed), rounds, Random(seed))
+    trials = bench.run_trials(level, Settings(stall, seed, shared=shared), rounds, Random(seed))
     for trial in trials:
         require(trial.agrees, f"{trial.method} differs from {bench.reference_name(level)}")
     return {"operations": len(trials)}
 
 
-def _altered(design: Design, level: Design, flips: int) -> Counts:
+def _altered(design: Design, level: Design, flips: int, shared: bool) -> Counts:
     """Flip the first, the last and random bits of each ciphertext and signature."""
     streams, random, sent = Streams(design, Settings()), Random(0), 0
     with closing(streams.model):
         judge = Campaign(design, streams, 0)
+        judge.seed_masks()
         for step in (one for one in steps_of(level, 0) if is_cold(level.commands[one.method])):
             for name in sorted({"ciphertext", "signature"} & step.inputs.keys()):
                 value = step.inputs[name]
                 for bit in (0, -1, *random.sample(range(8 * len(value)), flips - 2)):
                     inputs = {**step.inputs, name: flipped(value, bit)}
-                    judge.send(beats_of(level, step.method, inputs))
+                    judge.send(beats_of(level, step.method, inputs, shared))
                     sent += 1
     return {"altered inputs": sent}

@@ -9,7 +9,7 @@ import numpy as np
 
 from ringsmith.check import block, variants
 from ringsmith.check.case import Case, Counts, Effort, NotApplicable, require, some_of
-from ringsmith.check.inputs import beats_of, exchange_of
+from ringsmith.check.inputs import beats_of, exchange_of, sharings
 from ringsmith.check.probe import Probe
 from ringsmith.check.traces import Inputs, varying
 from ringsmith.design import Design
@@ -30,8 +30,9 @@ def cases(design: Design, effort: Effort) -> Iterator[Case]:
     for level in effort.levels(design):
         for name in commands_of(level):
             for seed in range(effort.pick(1, 2, 10)):
-                title = f"{level.config.scheme} {name}, seed {seed}"
-                yield Case(title, partial(_same_traces, design, level, name, seed))
+                for how, shared in sharings(level, name).items():
+                    title = f"{level.config.scheme} {name}{how}, seed {seed}"
+                    yield Case(title, partial(_same_traces, design, level, name, seed, shared))
 
 
 def commands_of(level: Design) -> list[str]:
@@ -43,16 +44,16 @@ def commands_of(level: Design) -> list[str]:
     return [name for name in level.commands if name in names]
 
 
-def _same_traces(design: Design, level: Design, name: str, seed: int) -> Counts:
+def _same_traces(design: Design, level: Design, name: str, seed: int, shared: bool) -> Counts:
     probe, inputs = Probe(design), _variants(level, name, seed)
 
     def load(own: Inputs) -> list[Beat]:
         values = {"secret_key": own.get("resident"), "slot": 0}
-        return beats_of(level, "load_secret_key", values) if "resident" in own else []
+        return beats_of(level, "load_secret_key", values, shared) if "resident" in own else []
 
     with closing(probe.model):
         until = start_of_encoding(probe, level, inputs[0]) if name == "sign" else None
-        differing = varying(probe, level, name, inputs, load, until)
+        differing = varying(probe, level, name, inputs, load, until, shared=shared)
     require(not differing, f"the secrets show in {some_of(differing)}")
     return {"commands": len(inputs)}
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
+from itertools import combinations
 from random import Random
 from typing import NamedTuple
 
@@ -13,19 +14,24 @@ import numpy as np
 from ringsmith.check import signers
 from ringsmith.check.case import Case, Counts, Effort, NotApplicable, require, some_of
 from ringsmith.check.inputs import beats_of, exchange_of, flipped
-from ringsmith.check.probe import DECISION, SEQUENCER, Probe
+from ringsmith.check.probe import DECISION, MASKED_DECISION, SEQUENCER, Probe, ending_in
 from ringsmith.design import Design
-from ringsmith.protocol import Status
+from ringsmith.protocol import WORD_BYTES, Status
+from ringsmith.sim import framing
 from ringsmith.sim.stream import Beat
 
 # The registers of a kind, by the last part of their names and the units that they lie in.
 KINDS = {
-    "decision": rf".*u_(words|port|fault|bad|outside)\b.*\.({'|'.join(v for _, v in DECISION)})"
-    r"|u_port\.(granted_q|failed_q|alarm_q)",
-    "sequencer": rf".*u_(sequencer|phases)\b.*\.({'|'.join(v for _, v in SEQUENCER)})",
+    "decision": rf".*u_(words|port|fault|bad|outside)\b.*{ending_in(DECISION)}"
+    rf"|.*u_choice\b.*{ending_in(MASKED_DECISION)}|.*u_word_gate{ending_in(MASKED_DECISION)}",
+    "sequencer": rf".*u_(sequencer|phases)\b.*{ending_in(SEQUENCER)}",
 }
 _COMPARATORS = r".*gen_copy\[(\d)\]\.u_compare\.flags_q"  # copy 1 stores its flags inverted
 _DIFFERS_BIT, _VERDICT_BITS = 7, 0b1100  # of those flags; the latter are `failed` and `rejected`
+_MASKED_VERDICTS = r".*u_compare\.verdict_q"  # two shares each, whose sum says "equal so far"
+# Cycles from a pair's first word to the register that records its mismatch, and a spare one.
+_PLAIN_DEPTH, _MASKED_DEPTH = 4, 14
+_STRIDE = 12  # the fewest cycles that are run at a time
 _PATIENCE = 400  # cycles past the usual end, after which a core counts as stuck
 
 
@@ -85,32 +91,73 @@ def rejects(level: Design) -> dict[str, list[Beat]]:
         du, dv = (11, 5) if len(c) == 1568 else (10, 4)
         bits = {"the last word compared": 8 * len(c) - 256 * dv - du} | bits
     texts = {name: {**step.inputs, "ciphertext": flipped(c, bit)} for name, bit in bits.items()}
-    return {name: beats_of(level, "decaps", inputs) for name, inputs in texts.items()}
+    found = {name: beats_of(level, "decaps", one, level.masked) for name, one in texts.items()}
+    if (
+        level.masked
+    ):  # the key then leaves in another way; where the mismatch was has no say in that
+        name, inputs = next(iter(texts.items()))
+        found[f"{name}, in the clear"] = beats_of(level, "decaps", inputs)
+    return found
 
 
 def judge_of(probe: Probe, design: Design, beats: list[Beat]) -> Callable[[Sequence[Beat]], bool]:
     """A signature is accepted by the status OK. A ciphertext is accepted by any word of the key
-    that comes when both comparators are kept from seeing a difference."""
+    that comes when both comparators are kept from seeing a difference; a masked core may give
+    it as the sum of two words."""
     if "verify" in design.single.commands:
         return lambda got: bool(got) and got[0].data & 0xFFFF == Status.OK
-    copies = {s: int(re.sub(_COMPARATORS, r"\1", s.name)) for s in probe.named(_COMPARATORS)}
-    _, *key = probe.forcing(copies, _DIFFERS_BIT, beats).received
+    if design.masked:
+        fooled, mask = dict.fromkeys(probe.named(_MASKED_VERDICTS), 0b01), 0b11
+    else:
+        copies = probe.named(_COMPARATORS)
+        fooled = {s: int(re.sub(_COMPARATORS, r"\1", s.name)) << _DIFFERS_BIT for s in copies}
+        mask = 1 << _DIFFERS_BIT
+    key = [beat.data for beat in probe.forcing(fooled, mask, beats).received[1:]]
     require(key, "the core gives no key when its comparators are fooled")
-    words = {beat.data for beat in key}
-    return lambda got: any(beat.data in words for beat in got)
+    if framing.is_shared(beats[0].data.to_bytes(WORD_BYTES, "little")):
+        key = [share ^ partner for share, partner in zip(key, key[len(key) // 2 :], strict=False)]
+
+    def accepted(got: Sequence[Beat]) -> bool:
+        words = [beat.data for beat in got]
+        sums = [a ^ b for a, b in combinations(words, 2)] if design.masked else []
+        return not {*words, *sums}.isdisjoint(key)
+
+    return accepted
 
 
-def _moments(probe: Probe, beats: list[Beat], answer: Sequence[int], reach: Reach) -> list[int]:
-    """Return the last cycles, those around the first sign of the mismatch, and some of the rest."""
-    end = answer[0]
-    watched = probe.named(r".*(gen_copy\[0\]\.u_compare\.flags_q|raised_q)")
-    rows = probe.trace(watched, beats, end)[1]
-    starts = np.cumsum([0, *(signal.size for signal in watched)])
-    masks = [_VERDICT_BITS if signal.bits > 1 else 1 for signal in watched]
-    first = int(np.argmax((rows[:, starts[:-1]] & masks).any(axis=1)))
+def _mismatch(probe: Probe, design: Design, beats: list[Beat], end: int) -> range:
+    """Return the cycles in which the mismatch is on its way to the first flag that records it."""
+    if design.masked:
+        shares = probe.trace(probe.named(_MASKED_VERDICTS)[:1], beats, end)[1][:, 0]
+        recorded = (shares == 0b00) | (shares == 0b11)
+    else:
+        watched = probe.named(r".*(gen_copy\[0\]\.u_compare\.flags_q|raised_q)")
+        rows = probe.trace(watched, beats, end)[1]
+        starts = np.cumsum([0, *(signal.size for signal in watched)])
+        masks = [_VERDICT_BITS if signal.bits > 1 else 1 for signal in watched]
+        recorded = (rows[:, starts[:-1]] & masks).any(axis=1)
+    first = int(np.argmax(recorded))
     require(first, "no flag records the mismatch")
-    others = Random(0).sample(range(10, end), reach.spread)
-    return sorted({*range(end - reach.window, answer[-1]), *range(first - 4, first + 2), *others})
+    return range(first - (_MASKED_DEPTH if design.masked else _PLAIN_DEPTH), first + 2)
+
+
+def _moments(mismatch: range, answer: Sequence[int], reach: Reach) -> list[int]:
+    """Return the last cycles, those of the mismatch, and some of the rest."""
+    others = Random(0).sample(range(10, answer[0]), reach.spread)
+    return sorted({*range(answer[0] - reach.window, answer[-1]), *mismatch, *others})
+
+
+def _response(probe: Probe, beats: list[Beat], due: int) -> tuple[Beat, ...]:
+    """Return what comes of the response. An alarm ends it long before it is ``due``, and no time
+    is spent on the wipe."""
+    got: tuple[Beat, ...] = ()
+    spent = 0
+    while spent < due + _PATIENCE and not (got and got[-1].last):
+        cycles = max(_STRIDE, min(2 * spent, due - spent)) if spent <= due else _PATIENCE
+        exchange = probe.exchange(beats, stop_at=cycles)
+        beats = beats[len(beats) - exchange.sent_at.count(-1) :]
+        got, spent = got + exchange.received, spent + cycles
+    return got
 
 
 def campaign(design: Design, beats: list[Beat], kind: str, reach: Reach) -> Outcome:
@@ -126,7 +173,8 @@ def campaign(design: Design, beats: list[Beat], kind: str, reach: Reach) -> Outc
         require(not accepted(plain.received), "the core accepts with no flip at all")
         end = plain.received_at[-1]
         probe.restore(idle)
-        moments, accepts = _moments(probe, beats, plain.received_at, reach), Counter[str]()
+        mismatch = _mismatch(probe, design, beats, plain.received_at[0])
+        moments, accepts = _moments(mismatch, plain.received_at, reach), Counter[str]()
         for cycle in moments:
             probe.restore(idle)
             sent_at = probe.exchange(beats, stop_at=cycle).sent_at
@@ -134,9 +182,6 @@ def campaign(design: Design, beats: list[Beat], kind: str, reach: Reach) -> Outc
             for signal, bit in ((s, bit) for s in signals for bit in range(s.bits)):
                 probe.restore(state)
                 signal.flip(bit)
-                got = probe.exchange(rest, stop_at=end - cycle + 12).received
-                if not (got and got[-1].last):
-                    got += probe.exchange([], stop_at=_PATIENCE).received
-                accepts[signal.name] += accepted(got)
+                accepts[signal.name] += accepted(_response(probe, rest, end - cycle))
     bits = sum(signal.bits for signal in signals)
     return Outcome(bits, bits * len(moments), +accepts)

@@ -32,8 +32,20 @@ def is_cold(command: Command) -> bool:
     return command.key_source != KeySource.SLOT and not command.store and command.method != "erase"
 
 
-def beats_of(level: Design, method: str, inputs: Mapping[str, object]) -> list[Beat]:
-    return [beat for packet in message.packets(level, method, inputs) for beat in to_beats(packet)]
+def sharings(level: Design, name: str = "") -> Mapping[str, bool]:
+    """Return the ways in which a command's secrets can cross the port, or any command's: by what
+    it adds to the name of a case, whether they are in shares."""
+    shareable = level.commands[name].shareable if name else level.masked
+    return {", in shares": True, "": False} if shareable else {"": False}
+
+
+def beats_of(
+    level: Design, method: str, inputs: Mapping[str, object], shared: bool = False
+) -> list[Beat]:
+    """Any masks follow from the inputs, so that a failure can be repeated."""
+    masks = Random(repr(inputs)).randbytes
+    packets = message.packets(level, method, inputs, shared=shared, entropy=masks)
+    return [beat for packet in packets for beat in to_beats(packet)]
 
 
 def flipped(data: bytes, bit: int = 0) -> bytes:

@@ -3,7 +3,7 @@
 import ctypes
 import re
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +49,36 @@ DECISION = [
     *(("rs_turn", name) for name in ("state_q", "request_q", "alone_o")),
     *(("rs_transmitter", name) for name in ("keyed_q", "identify_q")),
 ]
+# The same of a masked core's choice of key, and of the gate through which that key leaves:
+_STEPS = [
+    ("rs_pair_steps", "state_q"),
+    *(("rs_masked_compare", name) for name in ("closed_q", "ended_q")),
+    *(("rs_masked_choice", name) for name in ("owed_q", "out_valid_o")),
+    *(("rs_word_gate", name) for name in ("count_q", "out_valid_o", "out_last_o")),
+]
+_SHARES = [
+    *(("rs_masked_compare", name) for name in ("first_q", "difference_q", "quarter_same_q")),
+    *(("rs_masked_compare", name) for name in ("half_same_q", "half_same_q2", "word_q")),
+    *(("rs_masked_compare", name) for name in ("so_far_q", "verdict_q")),
+    *(("rs_masked_select", name) for name in ("difference_q", "otherwise_q", "otherwise_q2")),
+    *(("rs_masked_and", name) for name in ("x_q", "crossed_q", "own_q")),
+    ("rs_refresh", "share_q"),
+]
+MASKED_DECISION = _STEPS + _SHARES
+GENERATOR = [("rs_trivium", name) for name in ("a_q", "b_q", "c_q")]
+
+
+def ending_in(signals: Iterable[tuple[str, str]]) -> str:
+    """Return a pattern for the end of these signals' names."""
+    return rf"\.({'|'.join(name for _, name in signals)})"
+
+
+# What a probe shows that is not control: verdicts, data and masks.
+DATA = (
+    r".*\.(flags_q|first_q|raised_q|lowered_q)"
+    rf"|.*\.(gen_domain\[\d\]|u_compare|u_select){ending_in(_SHARES)}"
+    rf"|.*u_trivium{ending_in(GENERATOR)}"
+)
 
 Rows = NDArray[np.uint8]
 
@@ -59,17 +89,25 @@ class Signal(NamedTuple):
     size: int
     bits: int
 
+    def read(self) -> bytes:
+        return ctypes.string_at(self.address, self.size)
+
+    def write(self, data: bytes) -> None:
+        ctypes.memmove(self.address, data, self.size)
+
     def flip(self, bit: int) -> None:
         ctypes.c_uint8.from_address(self.address + bit // 8).value ^= 1 << bit % 8
 
 
 class Probe(Streams):
-    """With ``everything``, each signal of the core can be traced, and the build is slow."""
+    """With ``everything``, each signal of the core can be traced, and the build is slow.
+    A masked core starts seeded; ``unseeded`` is its state before that."""
 
     def __init__(self, design: Design, seed: int = 0, *, everything: bool = False) -> None:
         rules = [f'public_flat_rd -module "{m}" -var "{v}"' for m, v in TRACED]
         rules += ['public_flat_rd -module "*" -var "*"'] * everything
-        rules += [f'public_flat_rw -module "{m}" -var "{v}"' for m, v in SEQUENCER + DECISION]
+        written = SEQUENCER + DECISION + (MASKED_DECISION + GENERATOR) * design.masked
+        rules += [f'public_flat_rw -module "{m}" -var "{v}"' for m, v in written]
         config = (CPP_DIR / "probes.vlt").read_text("utf-8") + "\n".join(rules) + "\n"
         parts = (CPP_DIR / "stream.cpp", Path(__file__).with_suffix(".cpp"))
         with tempfile.TemporaryDirectory() as directory:
@@ -84,6 +122,8 @@ class Probe(Streams):
             Signal(name.removeprefix(f"TOP.{design.top}."), *map(int, numbers))
             for name, *numbers in map(str.split, (listing.value or b"").decode().splitlines())
         ]
+        self.unseeded = self.model.state()
+        self.seed_masks(seed)
 
     def named(self, pattern: str) -> list[Signal]:
         found = [signal for signal in self.signals if re.fullmatch(pattern, signal.name)]
@@ -102,11 +142,11 @@ class Probe(Streams):
         )
         return self.exchange(beats, stop_at=cycles), rows
 
-    def forcing(self, values: Mapping[Signal, int], bit: int, beats: Sequence[Beat]) -> Exchange:
-        """Run with one of the low 8 bits of some registers held at these values."""
+    def forcing(self, values: Mapping[Signal, int], mask: int, beats: Sequence[Beat]) -> Exchange:
+        """Run with some of the low 8 bits of some registers held at these values."""
         pointers = (ctypes.c_void_p * len(values))(*(signal.address for signal in values))
-        forced = bytes(value << bit for value in values.values())
-        self.model.call("rs_force", pointers, len(values), 1 << bit, forced)
+        forced = bytes(value & mask for value in values.values())
+        self.model.call("rs_force", pointers, len(values), mask, forced)
         exchange = self.exchange(beats)
         self.model.call("rs_force", None, 0, 0, None)
         return exchange

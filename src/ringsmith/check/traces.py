@@ -7,7 +7,7 @@ import numpy as np
 
 from ringsmith.check.case import require
 from ringsmith.check.inputs import beats_of
-from ringsmith.check.probe import Probe
+from ringsmith.check.probe import DATA, Probe
 from ringsmith.design import Design
 from ringsmith.protocol import WORD_BYTES
 from ringsmith.sim.stream import Beat
@@ -15,8 +15,6 @@ from ringsmith.sim.stream import Beat
 Inputs = Mapping[str, Any]
 Beats = Callable[[Inputs], list[Beat]]
 
-# The probe shows these for the fault campaign; they carry the verdicts or data.
-_NOT_CONTROL = r".*\.(flags_q|first_q|raised_q|lowered_q)"
 _LEAST_SIGNALS = 100  # the smallest core has more, so with fewer the probe has gone blind
 
 
@@ -28,13 +26,14 @@ def varying(
     before: Beats = lambda _: [],
     until: int | None = None,
     behind: Beats = lambda _: [],
+    shared: bool = False,
 ) -> list[str]:
     """Return the signals whose traces differ between the variants of a command's inputs.
 
     ``before`` gives commands to run first, and ``behind`` some to offer with no gap. The traces
-    run until the core is idle, or ``until`` that cycle.
+    run until the core is idle, or ``until`` that cycle. ``shared`` sends the secrets in shares.
     """
-    signals = sorted(set(probe.signals) - set(probe.named(_NOT_CONTROL)))
+    signals = sorted(set(probe.signals) - set(probe.named(DATA)))
     require(len(signals) >= _LEAST_SIGNALS, f"only {len(signals)} signals can be traced")
     owners = np.array([signal.name for signal in signals for _ in range(signal.size)])
     start = probe.model.state()
@@ -42,7 +41,7 @@ def varying(
     def prepare(inputs: Inputs) -> list[Beat]:
         probe.restore(start)
         probe.exchange(before(inputs))
-        return beats_of(level, method, inputs) + behind(inputs)
+        return beats_of(level, method, inputs, shared) + behind(inputs)
 
     whole = probe.exchange(prepare(variants[0]))
     shortest = min(map(len, whole.packets), default=0)

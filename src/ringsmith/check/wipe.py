@@ -1,5 +1,9 @@
 """A core runs one command twice, on different secrets. Afterwards no byte of its state differs,
-and the next command works."""
+and the next command works.
+
+On a masked core the two runs also have different masks. The generator's state outlasts a command,
+as it must, so it is held to another test: it is one that the generator also reaches with no data.
+After reset or zeroize it is compared like the rest."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -11,10 +15,10 @@ import numpy as np
 
 from ringsmith.check import block
 from ringsmith.check.case import Case, Counts, Effort, NotApplicable, require
-from ringsmith.check.inputs import beats_of, is_cold, steps_of
-from ringsmith.check.probe import Probe, Rows
+from ringsmith.check.inputs import beats_of, is_cold, sharings, steps_of
+from ringsmith.check.probe import GENERATOR, Probe, Rows, ending_in
 from ringsmith.design import Design
-from ringsmith.protocol import WORD_BYTES
+from ringsmith.protocol import ENTROPY_BYTES, WORD_BYTES
 from ringsmith.sim import framing
 from ringsmith.sim.stream import Beat
 
@@ -39,27 +43,84 @@ _ERRORS: Mapping[str, Change] = {
 }
 
 
+class Generator:
+    """The mask generator of a probed core, seeded in one way."""
+
+    def __init__(self, probe: Probe, seed: int, header: Beat) -> None:
+        self._probe, self._header = probe, header
+        self._signals = probe.named(rf".*u_masks\..*{ending_in(GENERATOR)}")
+        probe.restore(probe.unseeded)
+        probe.seed_masks(seed)
+        self.seeded, self.cycles = probe.model.state(), 0
+        self._reached: set[bytes] = set()
+
+    def state(self) -> bytes:
+        return b"".join(signal.read() for signal in self._signals)
+
+    def blank(self) -> None:
+        for signal in self._signals:
+            signal.write(bytes(signal.size))
+
+    def reaches(self, state: bytes, cycles: int) -> bool:
+        """Return whether it comes to this state while a command waits for its first field."""
+        if cycles > self.cycles:
+            now, self.cycles = self._probe.model.state(), cycles
+            self._probe.restore(self.seeded)
+            self._reached = set(
+                map(bytes, self._probe.trace(self._signals, [self._header], cycles)[1])
+            )
+            self._probe.restore(now)
+        return state in self._reached
+
+
 class Twins:
-    def __init__(self, design: Design, level: Design | None = None) -> None:
+    def __init__(self, design: Design, level: Design | None = None, shared: bool = False) -> None:
         self.level = level = level or design
         self.probe = Probe(design)
         self.idle = self.probe.model.state()
         runs = [{step.method: step for step in steps_of(level, seed)} for seed in range(2)]
         self.steps = runs[0]
         self.commands = {
-            name: [beats_of(level, name, steps[name].inputs) for steps in runs] for name in runs[0]
+            name: [beats_of(level, name, steps[name].inputs, shared) for steps in runs]
+            for name in runs[0]
         }
+        self.generators: list[Generator] = []
+        if design.masked:
+            header = next(iter(self.commands.values()))[0][0]
+            self.generators = [Generator(self.probe, seed, header) for seed in range(2)]
+            entropies = ({"entropy": Random(seed).randbytes(ENTROPY_BYTES)} for seed in range(2))
+            self.commands["reseed"] = [beats_of(level, "reseed", one) for one in entropies]
 
     def settled(self, beats: Sequence[Beat], start: bytes = b"", **how: Any) -> Rows:
         self.probe.restore(start or self.idle)
         self.probe.exchange(beats, **how)
-        if "stop_at" not in how:  # empty words, so that the host's noise on the ports is gone
+        return self._state(quiet="stop_at" not in how)
+
+    def _state(self, *, quiet: bool) -> Rows:
+        if quiet:  # empty words, so that the host's noise on the ports is gone
             self.probe.exchange([Beat(0, keep=0)] * 5, stop_at=4)
         return np.frombuffer(self.probe.model.state(), np.uint8)
 
+    def _masked(self, name: str, generator: Generator, beats: list[Beat], **how: Any) -> Rows:
+        if how.keys() & {"zeroize_at", "reset_at"}:
+            return self.settled(beats, generator.seeded, **how)
+        # In the midst of a command, two seeds would differ everywhere, whatever the secrets.
+        self.probe.restore(self.idle if how else generator.seeded)
+        cycles = self.probe.exchange(beats, **how).cycles
+        if not how and name != "reseed":
+            unmixed = generator.reaches(generator.state(), cycles)
+            require(unmixed, f"the data of {name} gets into the generator of the masks")
+        generator.blank()
+        return self._state(quiet=not how)
+
     def differences(self, name: str, change: Change = lambda beats: beats, **how: Any) -> int:
         """Return how many bytes of state depend on the command's secrets."""
-        a, b = (self.settled(change(beats), **how) for beats in self.commands[name])
+        pair = [change(beats) for beats in self.commands[name]]
+        if self.generators:
+            both = zip(self.generators, pair, strict=True)
+            a, b = (self._masked(name, generator, beats, **how) for generator, beats in both)
+        else:
+            a, b = (self.settled(beats, **how) for beats in pair)
         return int((a != b).sum())
 
     def length(self, name: str) -> int:
@@ -74,11 +135,15 @@ class Twins:
         name, step = next(iter(self.steps.items()))
         beats = self.commands[name][0]
         self.probe.exchange([Beat(0, keep=0, last=True)])  # closes what `settled` opened
+        self.probe.seed_masks()
         responses = self.probe.exchange(beats).packets
         require(len(responses) == 1, f"the next {name} gets {len(responses)} responses")
         request = b"".join(beat.data.to_bytes(WORD_BYTES, "little") for beat in beats)
         answer = framing.parse(self.level.commands[name], request, responses[0])
         require(answer == step.expected, f"the next {name} is wrong")
+
+
+Attempt = Callable[[Twins], int]  # returns how many comparisons it made
 
 
 def with_secrets(level: Design) -> list[str]:
@@ -94,20 +159,22 @@ def cases(design: Design, effort: Effort) -> Iterator[Case]:
         raise NotApplicable("it is never given a secret")
     cuts = effort.pick(3, 10, 300)
     for level in effort.levels(design):
-        tries: dict[str, Callable[[Twins], int]] = {}
+        tries: dict[tuple[str, str], Attempt] = {}
         for name in with_secrets(level):
-            tries[f"{name}, and its errors"] = partial(_after_errors, name)
+            tries[name, "and its errors"] = partial(_after_errors, name)
             for line in ("zeroize", "reset"):
-                tries[f"{name}, {line} at {cuts} cycles"] = partial(_after_cuts, name, line, cuts)
+                tries[name, f"{line} at {cuts} cycles"] = partial(_after_cuts, name, line, cuts)
         for name, command in level.commands.items():
             if command.store and name != "load_public_key":
-                tries[f"{name}, and the slot's end"] = partial(_after_a_slot, name)
-        for title, attempt in tries.items():
-            yield Case(f"{level.config.scheme} {title}", partial(_on_twins, design, level, attempt))
+                tries[name, "and the slot's end"] = partial(_after_a_slot, name)
+        for (name, end), attempt in tries.items():
+            for how, shared in sharings(level, name).items():
+                title = f"{level.config.scheme} {name}{how}, {end}"
+                yield Case(title, partial(_on_twins, design, level, shared, attempt))
 
 
-def _on_twins(design: Design, level: Design, attempt: Callable[[Twins], int]) -> Counts:
-    twins = Twins(design, level)
+def _on_twins(design: Design, level: Design, shared: bool, attempt: Attempt) -> Counts:
+    twins = Twins(design, level, shared)
     with closing(twins.probe.model):
         comparisons = attempt(twins)
         twins.require_working()

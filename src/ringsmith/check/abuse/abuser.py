@@ -7,8 +7,8 @@ from random import Random
 from ringsmith.check.abuse import oracle
 from ringsmith.design import Command, Design
 from ringsmith.measure.reference import reference_for
-from ringsmith.protocol import Form, KeySource
-from ringsmith.sim import framing
+from ringsmith.protocol import ENTROPY_BYTES, Form, KeySource
+from ringsmith.sim import framing, sharing
 from ringsmith.sim.stream import Beat, to_beats
 
 Packet = list[Beat]
@@ -84,6 +84,8 @@ class Abuser:
         }
         if command.store or command.key_source == KeySource.SLOT or command.method == "erase":
             fields["slot"] = random.randrange(self.design.slots) if slot is None else slot
+        if command.method == "reseed":
+            values["entropy"] = random.randbytes(ENTROPY_BYTES)
         if command.message_forms:
             form, context, text = random.choice(
                 [m for m in key.messages if m[0] in command.message_forms]
@@ -99,6 +101,9 @@ class Abuser:
         body = bytearray(random.randbytes(command.request_bytes))  # the padding is noise
         for f in command.request:
             body[f.offset : f.offset + f.size] = values[f.name]
+        if command.shareable and random.getrandbits(1):
+            fields["shared"] = 1
+            body[:] = sharing.split(command.request, body, random.randbytes)
         return [
             to_beats(framing.header(**fields, more=end is not None) + (body + tail)[start:end])
             for start, end in pairwise((0, *cuts, None))

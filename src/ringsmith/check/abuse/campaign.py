@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ringsmith.check.abuse.abuser import Abuser
-from ringsmith.check.abuse.wire_model import EMPTY_SLOT, OK, ZEROIZED, Device, Request
+from ringsmith.check.abuse.wire_model import EMPTY_SLOT, NOT_SEEDED, OK, ZEROIZED, Device, Request
 from ringsmith.check.case import require
 from ringsmith.check.inputs import is_cold
 from ringsmith.design import Design
@@ -20,6 +20,7 @@ REACTION = 3  # cycles that zeroize may take to pass the port's registers
 # What may befall a burst, and how often.
 EVENTS = {"zeroize_at": 3, "reset_at": 2, "pause": 1, "late": 1, "": 6}
 STALLS = (0, 0, 0, 0, 0, 0.1, 0.3, 0.6)
+RESEEDED = 0.8  # the share of bursts before which a masked core gets a seed, if it has none
 
 
 def responses(exchange: Exchange, start: int = 0, end: int = 1 << 31) -> list[Response]:
@@ -35,7 +36,7 @@ def responses(exchange: Exchange, start: int = 0, end: int = 1 << 31) -> list[Re
 
 
 class Campaign:
-    """``streams`` must have empty slots. ``seen`` counts what happened."""
+    """``streams`` must have empty slots, and no seed. ``seen`` counts what happened."""
 
     def __init__(self, design: Design, streams: Streams, seed: int) -> None:
         self.streams, self.device, self.abuser = streams, Device(design), Abuser(design, seed)
@@ -46,14 +47,22 @@ class Campaign:
     def run(self, packets: int) -> None:
         goal = self.seen["packets"] + packets
         while self.seen["packets"] < goal:
+            if self.device.design.masked and self.random.random() < RESEEDED:
+                self.seed_masks()
             beats = [b for _ in range(self.random.randint(1, 4)) for b in self.abuser.command()]
             self.burst(beats)
             if self.random.random() < 0.05:
                 self.good()
         self.good()
 
+    def seed_masks(self) -> None:
+        if self.device.design.masked and not self.device.seeded:
+            (packet,) = self.abuser.good("reseed")
+            require(self.send(packet) == [OK], "reseed was refused")
+
     def good(self, *command: Any, **how: Any) -> None:
         """Send one sound command, by default on no slot, and require success."""
+        self.seed_masks()
         cold = [name for name, one in self.device.design.commands.items() if is_cold(one)]
         packets = self.abuser.good(*(command or [self.random.choice(cold)]))
         beats = [beat for packet in packets for beat in packet]
@@ -76,7 +85,7 @@ class Campaign:
         after = [(beat, cycle) for beat, cycle in sent if cycle > reset]
         self.seen["resets"] += 1
         self._judge_until_reset([beat for beat, _ in before], responses(exchange, end=reset))
-        self.device.slots.clear()
+        self.device.forget()
         got = responses(exchange, start=reset)
         return self._judge([beat for beat, _ in after], [cycle for _, cycle in after], got)
 
@@ -115,7 +124,7 @@ class Campaign:
         require(len(whole) - in_flight <= len(got) <= len(whole), counted)
         for request, (response, _) in zip(whole, got, strict=False):
             self._no_secrets(request, response)
-            due = to_beats(self.device.serve(request))[: len(response)]
+            due = to_beats(self.device.serve(request, response))[: len(response)]
             require(response == due, f"{request.header.word:#018x} got what was not due")
 
     def _judge(
@@ -130,22 +139,25 @@ class Campaign:
         self.seen["zeroizes"] += zeroize is not None
         for request, (response, cycles) in zip(requests, got, strict=True):
             self._no_secrets(request, response)
+            self.seen["in shares"] += bool(request.header.shared and len(response) > 1)
             self.seen["overlapped"] += any(
                 cycles[-1] > at for at in sent_at[request.last + 1 :][:1]
             )
             require(cycles[0] > sent_at[request.last], "a response came before tlast")
             if zeroize is not None and zeroize < sent_at[request.first] - REACTION:
-                self.device.slots.clear()
+                self.device.forget()
                 zeroize = None
             fault = self.device.fault(request)
             if zeroize is None or zeroize > cycles[-1]:
-                allowed = [to_beats(self.device.serve(request))]
+                allowed = [to_beats(self.device.serve(request, response))]
             else:
                 fault_at = sent_at[fault[0] if fault else request.last]
-                allowed = self._zeroized(request, zeroize, fault_at, cycles)
+                allowed = self._zeroized(request, zeroize, fault_at, (response, cycles))
                 races = abs(zeroize - sent_at[request.header_at]) <= REACTION
                 if races and request.header.key_source == 2:  # its slot may have gone first
                     allowed.append(to_beats(request.header.response(EMPTY_SLOT)))
+                if races and request.command and request.command.needs_masks:  # or its seed
+                    allowed.append(to_beats(request.header.response(NOT_SEEDED)))
             require(
                 response in allowed,
                 f"{request.header.word:#018x} got {response[0].data:#018x} and {len(response) - 1} "
@@ -154,17 +166,18 @@ class Campaign:
             statuses.append(response[0].data & 0xFFFF)
             self.seen["cut" if response[-1] == END else Status(statuses[-1]).name] += 1
         if zeroize is not None:
-            self.device.slots.clear()
+            self.device.forget()
         return statuses
 
     def _zeroized(
-        self, request: Request, zeroize: int, decided_at: int, cycles: Sequence[int]
+        self, request: Request, zeroize: int, decided_at: int, got: Response
     ) -> list[list[Beat]]:
         """Return what may answer a command that zeroize met, given when it was decided."""
         refusal = to_beats(request.header.response(ZEROIZED))
         if zeroize < decided_at - REACTION:
             return [refusal]
-        faulty, whole = self.device.fault(request), to_beats(self.device.serve(request))
+        seen, cycles = got
+        faulty, whole = self.device.fault(request), to_beats(self.device.serve(request, seen))
         if faulty:
             return [whole, refusal] if zeroize <= decided_at + REACTION else [whole]
         late = sum(cycle > zeroize + REACTION for cycle in cycles)

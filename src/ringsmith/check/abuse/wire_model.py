@@ -8,14 +8,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from ringsmith.check.abuse import oracle
-from ringsmith.design import Command, Design
+from ringsmith.check.case import require
+from ringsmith.design import Command, Design, Field
 from ringsmith.sim.stream import Beat
 
 OK = 0xA5C3
 UNKNOWN_OPERATION, UNSUPPORTED, RESERVED_BITS, TOO_SHORT, TOO_LONG, BAD_KEEP = range(0x5A01, 0x5A07)
 INVALID_KEY, ZEROIZED, INVALID_SIGNATURE = range(0x5A07, 0x5A0A)
 EMPTY_SLOT, BAD_CONTINUATION, SLOT_IN_USE = range(0x5A0B, 0x5A0E)
-IDENTIFY, ERASE, MORE = 0x01, 0x0C, 1 << 21
+NOT_SEEDED = 0x5A0F
+IDENTIFY, ERASE, RESEED, MORE = 0x01, 0x0C, 0x0D, 1 << 21
 
 
 class Header:
@@ -24,6 +26,7 @@ class Header:
         self.operation, self.parameter_set = self.bits(7, 0), self.bits(15, 8)
         self.key_source, self.form = self.bits(17, 16), self.bits(19, 18)
         self.chip_random, self.more, self.store = (self.bits(at, at) for at in (20, 21, 22))
+        self.shared = self.bits(23, 23)
         self.slot, self.context_bytes = self.bits(31, 24), self.bits(39, 32)
         self.tag = self.bits(63, 48)
 
@@ -57,13 +60,50 @@ class Request:
         if self.command is None:
             return 0
         extra = 64 if self.header.form == 3 else -(-self.header.context_bytes // 8) * 8
-        return self.command.request_bytes + extra
+        masks = sum(len(secret_places(f)) for f in self.command.request) * self.header.shared
+        return self.command.request_bytes + masks + extra
+
+
+def secret_places(one: Field) -> list[int]:
+    """Return where a field's secret bytes lie in a payload without masks."""
+    return [one.offset + start + at for start, size in one.secret for at in range(size)]
+
+
+def _opened(fields: Sequence[Field], shares: bytes) -> bytes:
+    """Return a request's payload, with each mask taken out and added to its field."""
+    body = bytearray(shares)
+    for one in fields:
+        for place in secret_places(one):
+            body[place] ^= body.pop(one.offset + one.size)
+    return bytes(body)
+
+
+def _in_shares(fields: Sequence[Field], payload: bytes, seen: bytes) -> bytes:
+    """Return a response's payload with masks. They are the core's to choose, so the first shares
+    are taken from what was ``seen``, and only the masks that complete them are predicted."""
+    shares, moved = bytearray(payload), 0
+    for one in fields:
+        mask = bytearray()
+        for place in secret_places(one):
+            shares[moved + place] = seen[moved + place] if moved + place < len(seen) else 0
+            mask.append(shares[moved + place] ^ payload[place])
+        require(bytes(8) not in mask, f"a word of {one.name} came out with no mask")
+        end = moved + one.offset + one.size
+        shares[end:end] = mask
+        moved += len(mask)
+    return bytes(shares)
 
 
 class Device:
     def __init__(self, design: Design) -> None:
         self.design = design
         self.slots: dict[int, tuple[str, bytes, bytes]] = {}  # level, public key, any secret key
+        self.seeded = False
+
+    def forget(self) -> None:
+        """Do what reset and zeroize do."""
+        self.slots.clear()
+        self.seeded = False
 
     def requests(self, beats: Sequence[Beat]) -> list[Request]:
         """Split a stream into commands. What the slots hold has no say in that."""
@@ -109,17 +149,18 @@ class Device:
 
     def _decode(self, request: Request) -> int | None:
         """Find the header's command; return the status that refuses it, if one does."""
-        h = request.header
-        if h.bits(23, 23) or h.bits(47, 40):
+        h, masked = request.header, self.design.masked
+        if (h.shared and not masked) or h.bits(47, 40):
             return RESERVED_BITS
-        if not 0x01 <= h.operation <= 0x0C:
+        if not 0x01 <= h.operation <= (RESEED if masked else ERASE):
             return UNKNOWN_OPERATION
         for level in self.design.levels.values():
             for c in level.commands.values():
                 same = (c.code, c.key_source, c.store) == (h.operation, h.key_source, h.store)
-                if same and (level.parameter_set == h.parameter_set or c.code == ERASE):
+                named = level.parameter_set == h.parameter_set or c.code in (ERASE, RESEED)
+                if same and named and (c.shareable or not h.shared):
                     request.level, request.command = level, c
-        identifies = (h.operation, h.key_source, h.store) == (IDENTIFY, 0, 0)
+        identifies = (h.operation, h.key_source, h.store, h.shared) == (IDENTIFY, 0, 0, 0)
         forms = request.command.message_forms if request.command else ()
         names_slot = h.store or h.key_source == 2 or h.operation == ERASE
         refusals = (
@@ -139,6 +180,8 @@ class Device:
             return fault
         if fault and fault[1] in (RESERVED_BITS, UNKNOWN_OPERATION, UNSUPPORTED):
             return fault
+        if not self.seeded and any(f.secret for f in command.request + command.response):
+            return request.header_at, NOT_SEEDED
         if h.store and h.slot in self.slots:
             return request.header_at, SLOT_IN_USE
         if h.key_source == 2:
@@ -148,8 +191,9 @@ class Device:
                 return request.header_at, EMPTY_SLOT
         return fault
 
-    def serve(self, request: Request) -> bytes:
-        """Return the response to a whole command, and change the slots as it does."""
+    def serve(self, request: Request, seen: Sequence[Beat] = ()) -> bytes:
+        """Return the response to a whole command, and change the slots as it does. One in shares
+        has the masks of the response that was ``seen``."""
         h, command = request.header, request.command
         if fault := self.fault(request):
             return h.response(fault[1])
@@ -158,7 +202,11 @@ class Device:
         if h.operation == ERASE:
             self.slots.pop(h.slot, None)
             return h.response(OK)
+        if h.operation == RESEED:
+            self.seeded = True
+            return h.response(OK)
         body, scheme = bytes(request.body), request.level.config.scheme
+        body = _opened(command.request, body) if h.shared else body
         values = {f.name: body[f.offset : f.offset + f.size] for f in command.request}
         if h.key_source == 2:
             _, values["public_key"], values["secret_key"] = self.slots[h.slot]
@@ -175,6 +223,9 @@ class Device:
         payload = bytearray(command.response_bytes)
         for f in command.response:
             payload[f.offset : f.offset + f.size] = fields[f.name]
+        if h.shared:
+            came = b"".join(beat.data.to_bytes(8, "little") for beat in seen[1:])
+            return h.response(OK, _in_shares(command.response, bytes(payload), came))
         return h.response(OK, bytes(payload))
 
     def _identity(self) -> bytes:
@@ -184,12 +235,12 @@ class Device:
         def bitmap(members: Iterable[int], size: int) -> bytes:
             return sum(1 << n for n in set(members)).to_bytes(size, "little")
 
-        largest = 8 + max(24, *(c.response_bytes for c in commands))
+        largest = 8 + max(24, *(c.shared_response_bytes for c in commands))
         return b"".join(
             (
                 b"ring\x01",
                 bitmap((c.key_source for c in commands), 1),
-                bytes([self.design.slots, 0]),
+                bytes([self.design.slots, self.design.masked << 1]),
                 bitmap((IDENTIFY, *(c.code for c in commands)), 4),
                 largest.to_bytes(4, "little"),
                 bitmap((level.parameter_set for level in levels), 8),
