@@ -12,13 +12,16 @@
 // A flush empties the queue. The two sides' flushes must overlap, and each must last until the
 // other side's count has crossed as zero. From the start of either, the reader may see anything.
 //
+// A Limit keeps a word apart from its mask (rs_sharing_pkg), at the price of throughput.
+//
 // Latency:    up to 4 cycles at equal clocks. out_data_o is a register, and zero when not valid.
 // Throughput: 1 word in each cycle of the slower clock. A place is free again after at most 10 of
 //             them, so Depth = 16 never holds the writer back.
 // Wipe:       a cycle of in_clk_i for each word, once its reading has crossed back. A flush takes
 //             Depth cycles, while it lasts and again after it.
 module rs_cdc_queue #(
-  parameter int unsigned Width = 8
+  parameter int unsigned Width = 8,
+  parameter int unsigned Limit = 0   // on the words in the RAM, read or not: 2 or more; 0 for none
 ) (
   input  logic             in_clk_i,
   input  logic             in_flush_i,
@@ -70,7 +73,8 @@ module rs_cdc_queue #(
   assign write      = in_write_i && !in_flush_i;
   assign scrub      = !in_write_i && scrubbed_q != taken;
   assign lapped     = tally_t'(written_q - scrubbed_q) == tally_t'(Depth);
-  assign in_room_o  = tally_t'(written_q - taken) < tally_t'(Depth - 1);
+  assign in_room_o  = Limit != 0 ? tally_t'(written_q - scrubbed_q) < tally_t'(Limit - 1)
+                                 : tally_t'(written_q - taken) < tally_t'(Depth - 1);
   assign in_clean_o = scrubbed_q == written_q;
 
   always_comb begin

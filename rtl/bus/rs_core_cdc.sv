@@ -15,7 +15,7 @@
 //                       aresetn, zeroize ---+        `-----> host_flush, before it and beyond it
 //
 // Latency:    at equal clocks, up to 4 cycles more for a command and 5 more for a response.
-// Throughput: 1 word each way in each cycle of the slower clock.
+// Throughput: 1 word each way in each cycle of the slower clock; fewer for a masked core.
 // Wipe:       the core's, and that of rs_cdc_queue. Both clocks must run. busy covers all of it.
 module rs_core_cdc (
   input  logic        aclk,
@@ -70,9 +70,14 @@ module rs_core_cdc (
   logic  rx_write, rx_room, rx_clean;
   logic  answer_valid, answer_ready, answer_waiting;
 
+  // Around a masked core, each direction holds four words at most. Beside a queue's RAM is its
+  // output register, and for responses the framer's too.
+  localparam int unsigned CommandLimit  = rs_sharing_pkg::Masked ? 3 : 0;
+  localparam int unsigned ResponseLimit = rs_sharing_pkg::Masked ? 2 : 0;
+
   assign sent = '{last: s_axis_tlast, keep: s_axis_tkeep, data: s_axis_tdata};
 
-  rs_cdc_queue #(.Width($bits(beat_t))) u_command_queue (
+  rs_cdc_queue #(.Width($bits(beat_t)), .Limit(CommandLimit)) u_command_queue (
     .in_clk_i     (aclk),
     .in_flush_i   (host_flush),
     .in_write_i   (sent_write),
@@ -87,7 +92,7 @@ module rs_core_cdc (
     .out_waiting_o(tx_waiting)
   );
 
-  rs_cdc_queue #(.Width($bits(beat_t))) u_response_queue (
+  rs_cdc_queue #(.Width($bits(beat_t)), .Limit(ResponseLimit)) u_response_queue (
     .in_clk_i     (core_clk),
     .in_flush_i   (core_flush),
     .in_write_i   (rx_write),

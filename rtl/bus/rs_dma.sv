@@ -10,12 +10,16 @@
 // A bus error or a response of the wrong length restarts the core, so that a command with a hole in
 // it never runs. Any restart empties the queue; bursts that have begun are completed without data.
 //
+// For a masked core the buffer is wiped after every transfer. So a share never meets its mask here,
+// if each has a transfer of its own.
+//
 // Throughput: 4 bytes a cycle within a burst.
 // Wipe:       up to 66 cycles after the last transfer, or after a restart whatever the bus does.
 //             Only a write beat on offer outlasts that. STATUS.DMA_DONE waits for both.
 module rs_dma
   import rs_bus_pkg::*;
   import rs_registers_pkg::*;
+  import rs_sharing_pkg::Masked;
 #(
   parameter int unsigned MemoryBits = 32
 ) (
@@ -84,8 +88,9 @@ module rs_dma
   logic [MemoryBits-1:0] address;
   dma_queue_t            transfer;
   logic                  queue_empty, queued, start, sends, stores;
+  logic                  wiped;  // the buffer holds nothing
 
-  assign start  = state_q == Idle && queued;
+  assign start  = state_q == Idle && queued && (wiped || !Masked);
   assign sends  = queued && transfer.action == ActionSend;
   assign stores = queued && transfer.action == ActionStore;
 
@@ -122,7 +127,7 @@ module rs_dma
   logic       read_valid, buffered, write_pop, send_pop;
   lanes_t     read_word, buffered_word;
   logic [6:0] level;
-  logic       late, all_in, wiped;
+  logic       late, all_in;
 
   assign all_in = state_q == Drain && !late;
 
@@ -231,7 +236,7 @@ module rs_dma
           else if (transfer.action == ActionStatus) state_q <= Status;
           // An error has no payload, but software queued for one before it could know.
           else state_q <= last_q || transfer.bytes == '0 ? Finish : Take;
-        end else if (queue_empty && !wiped) begin
+        end else if ((queue_empty || Masked) && !wiped) begin
           state_q <= Wipe;
         end
       end

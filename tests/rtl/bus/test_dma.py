@@ -54,8 +54,8 @@ def test_a_real_core_from_the_verilog_export(run_benches, tmp_path):
 class Engine(Unit):
     """The wrapper on a memory that gives secrets, after a public header, and takes any write."""
 
-    def __init__(self, random):
-        super().__init__(TOP, extra=around_echo(), seed=3)
+    def __init__(self, random, sources=None):
+        super().__init__(TOP, extra=sources or around_echo(), seed=3)
         self.random, self.bursts, self.addresses = random, deque(), []
         self.beats_read = self.beats_written = self.write_bursts = self.unanswered = 0
         self.fail_at, self.read_error, self.write_error = None, SLAVE_ERROR, 0
@@ -108,8 +108,8 @@ class Engine(Unit):
         raise AssertionError("the transfer stopped")
 
 
-def started(seed=0):
-    unit = Engine(Random(seed))
+def started(seed=0, sources=None):
+    unit = Engine(Random(seed), sources)
     reset(unit)
     unit.tick(70)
     return unit
@@ -180,6 +180,26 @@ def test_an_address_outlasts_a_wipe():
     axi4_lite(unit, DMA_QUEUE.offset, 8)
     unit.tick(20)
     assert unit.addresses == [0x100, 0x5000]
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize("masked", [True, False])
+def test_a_share_is_gone_before_its_mask_comes_if_the_core_is_masked(masked):
+    stand_in = Path(__file__).with_name("counting_core.sv").read_text()
+    unit = started(sources=around_loopback(TOP, masked) | {"rs_core.sv": stand_in})
+    unit.beats_read, twin = 11, Random(0)  # so that every beat is a secret, and known here
+    halves = [twin.getrandbits(32).to_bytes(4, "little") for _ in range(16)]
+    unit.stalled = True
+    for _ in ("share", "mask"):
+        unit.queue("SEND", 32)
+    unit.stalled, seen, together = False, set(), False
+    for _ in range(250):
+        unit.tick()
+        state = unit.model.state()
+        held = {number for number, half in enumerate(halves) if half in state}
+        seen |= held
+        together |= any(number + 8 in held for number in held)
+    assert (len(seen), together) == (16, not masked)
 
 
 def residue(moment, ending):

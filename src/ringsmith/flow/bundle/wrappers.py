@@ -14,6 +14,8 @@ TOPS = {
     "cdc": "rs_core_cdc",
 }
 
+_SHARING = "bus/rs_sharing_pkg.sv"
+
 # For the data sheet.
 SUMMARIES = {
     "axi4_lite": "32-bit AXI4-Lite registers and an interrupt",
@@ -25,11 +27,18 @@ SUMMARIES = {
 }
 
 
+def for_a_masked_core() -> dict[str, str]:
+    """Return the file that makes the wrappers keep a word apart from its mask."""
+    text = (sources.RTL_DIR / _SHARING).read_text(encoding="utf-8")
+    return {_SHARING: text.replace("Masked = 1'b0", "Masked = 1'b1")}
+
+
 def files(design: Design) -> dict[str, dict[str, str]]:
     """Return what each wrapper needs beyond the core's sources, in compile order."""
     if not design.commands:
         return {}
     generated = {**design.sources, "generated/rs_registers_pkg.sv": render("registers_pkg.sv")}
+    generated |= for_a_masked_core() if design.masked else {}
 
     def beyond_the_core(top: str) -> dict[str, str]:
         needed = sources.closure(top, generated)
