@@ -62,6 +62,9 @@ rs_result rs_bus_reset(rs_device *device, rs_result cause) {
   device->status &= ~RS_STATUS_DMA_DONE;
   device->unsent = 0;
   device->position = 0;
+#if RS_MASKED
+  device->seeded = 0;
+#endif
   if (device->engine) device->engine->abandon(device);
   return cause;
 }

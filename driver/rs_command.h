@@ -58,11 +58,25 @@ typedef struct {
   uint16_t offset, size;
 } rs_field;
 
+#if RS_MASKED
+#define RS_MOST_RUNS 2
+
+/* Whole words within a field. */
+typedef struct {
+  uint16_t offset, size;
+} rs_run;
+#endif
+
 typedef struct rs_command {
   uint8_t set, operation, key_source, store;
   uint8_t forms; /* bit n: it takes a message of form n */
   uint16_t response_bytes;
   rs_field request[RS_MOST_INPUTS], response[RS_MOST_OUTPUTS];
+#if RS_MASKED
+  uint8_t needs_masks;
+  rs_run secret[RS_MOST_RUNS]; /* what the last input sends in shares; else sizes of zero */
+  uint8_t response_mask;       /* of response_bytes: the mask of the last field, which follows it */
+#endif
 } rs_command;
 
 extern const rs_command rs_commands[RS_COMMANDS];

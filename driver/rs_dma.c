@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0
  *
  * The driver's side of the DMA engine. No command takes more than 10 of the queue's 14 places:
- * three fields, a context and a message; the status word; two fields and a gap after each.
+ * three fields, a context and a message; the status word; two fields and a gap after each. A masked
+ * decapsulation takes 8, with its key in four pieces.
  */
 #include "rs_dma.h"
 
@@ -80,6 +81,12 @@ RS_USUAL static rs_result collect(rs_device *device, const rs_output *compared) 
   for (unsigned i = 0; invalidate && i < stored; ++i) {
     uint8_t *const data = device->targets[i].data;
     if (data) invalidate(device->port.user, data, command->response[i].size);
+  }
+  if (RS_RESPONSE_MASK(command)) {
+    /* Memory has one share of the secret by now. */
+    result = rs_complete(device, command, compared);
+    if (result != RS_OK) wipe_targets(device);
+    return result;
   }
   return RS_RARELY(!is_complete) ? rs_complete(device, command, compared) : RS_OK;
 }

@@ -2,8 +2,8 @@
  *
  * The DMA engine of rs_core_dma. The rules of rs_driver.h apply, and these:
  *
- * - The engine must be able to reach every buffer; the rs_device, which holds the randomness that
- *   the driver draws; and the constants of the two tests. It touches no byte outside them.
+ * - The engine must be able to reach every buffer; the rs_device, which holds the randomness and
+ *   the shares that the driver makes; and the constants of the two tests. It touches no other byte.
  * - With a write-back cache, an output buffer shares no cache line with anything that the CPU
  *   writes meanwhile.
  * - One wait spans a whole transfer, so `timeout_polls` must allow for the longest message.
@@ -29,7 +29,10 @@ rs_result rs_init_dma(rs_device *device, const rs_port *port, const rs_memory *m
  *
  * After RS_OK, leave every buffer alone until rs_finish_dma or rs_zeroize has returned, and do not
  * call rs_init: it would not wipe them. Another command or rs_cancel meanwhile is RS_ERROR_STATE,
- * and leaves those buffers as they are. `irq` rises at the end, and after any error. */
+ * and leaves those buffers as they are. `irq` rises at the end, and after any error.
+ *
+ * If a masked core is due to be seeded, a start waits for that. If one has lost its seed unseen, as
+ * by a reset, rs_finish_dma gives RS_ERROR_NOT_SEEDED, and the call can be made again. */
 rs_result rs_start_keygen(rs_device *device, unsigned set, const uint8_t *seed, size_t seed_size,
                           uint8_t *public_key, size_t public_size, uint8_t *secret_key,
                           size_t secret_size);

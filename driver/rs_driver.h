@@ -11,6 +11,9 @@
  *   RS_ERROR_UNSUPPORTED.
  * - After RS_ERROR_TIMEOUT, _BUS, _PROTOCOL and _ZEROIZED the core has been wiped, its slots too,
  *   and the device is ready for the next call.
+ * - On a masked core (RS_MASKED), every call that has a secret needs `entropy`, the tests too. The
+ *   driver seeds the core when that is due, and moves secrets in fresh shares, except in rs_keygen.
+ *   They are whole in the caller's buffers, and so in the CPU.
  */
 #ifndef RS_DRIVER_H
 #define RS_DRIVER_H
@@ -70,8 +73,11 @@ typedef struct {
   uint32_t unsent;
   uint8_t position;
   size_t drawn_size;
-  uint8_t drawn[RS_MOST_RANDOMNESS]; /* zeros, except while randomness is on its way to the core */
+  uint8_t drawn[RS_MOST_DRAWN]; /* zeros, except while randomness or shares go to the core */
   uint8_t commitment[64];
+#if RS_MASKED
+  uint8_t seeded; /* since the core's last wipe */
+#endif
 } rs_device;
 
 /* Where a key is. Make one with the three functions below. */
@@ -100,6 +106,12 @@ rs_result rs_init(rs_device *device, const rs_port *port);
 
 /* Drops any open command, wipes the core and its slots, and waits until that is done. */
 rs_result rs_zeroize(rs_device *device);
+
+#if RS_MASKED
+/* Mixes bytes from `entropy` into the generator of the core's masks. After rs_init, a wipe or
+ * RS_ERROR_NOT_SEEDED, the first call that has a secret does this by itself. */
+rs_result rs_reseed(rs_device *device);
+#endif
 
 const char *rs_result_name(rs_result result);
 
@@ -157,8 +169,8 @@ rs_result rs_cancel(rs_device *device); /* keeps the slots */
 
 /* Known answers for every level and every command that leaves the slots alone, with an implicit
  * rejection or an invalid signature. Signing meets every check that can reject an attempt. It needs
- * no entropy and no buffer. Run it on the built hardware at every start-up, before any key is used:
- * a core that synthesis has damaged can still answer RS_OK to everything else. */
+ * no buffer, and entropy only on a masked core. Run it on the built hardware at every start-up,
+ * before any key is used: a core that synthesis has damaged can still answer RS_OK to all else. */
 rs_result rs_self_test(rs_device *device);
 
 /* Encapsulates and decapsulates, or signs and verifies. `work` holds RS_WORK_BYTES. Run it once on

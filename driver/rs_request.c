@@ -5,6 +5,11 @@
 #include "rs_response.h"
 
 #define PLACED(field, value) ((uint64_t)(value) << RS_HEADER_##field##_SHIFT)
+#if RS_MASKED
+#define SHARED(command) PLACED(SHARED, (command)->secret[0].size || (command)->response_mask)
+#else
+#define SHARED(command) 0u
+#endif
 #define MOST_CONTEXT_BYTES 255
 #define LEAST_FOR_DMA 128u /* bytes of a message; fewer are quicker through the registers */
 
@@ -101,7 +106,7 @@ static rs_result send_header(rs_device *device, const rs_command *command, uint8
       PLACED(OPERATION, command->operation) | PLACED(PARAMETER_SET, command->set) |
       PLACED(KEY_SOURCE, command->key_source) | PLACED(STORE, command->store) | PLACED(SLOT, slot) |
       PLACED(MESSAGE_FORM, (uint8_t)how->form) | PLACED(CONTEXT_BYTES, (uint8_t)how->context_size) |
-      PLACED(TAG, ++device->tag);
+      SHARED(command) | PLACED(TAG, ++device->tag);
   rs_bus_write(device, RS_REGISTER_TX_DATA, (uint32_t)header);
   rs_bus_write(device, RS_REGISTER_TX_DATA, (uint32_t)(header >> 32));
   return RS_OK;
@@ -119,6 +124,10 @@ static rs_result send_request(rs_device *device, const rs_command *command,
   for (; result == RS_OK && count < RS_MOST_INPUTS && fields[count].name; ++count) {
     result = find_input(device, request, &fields[count], &data[count]);
   }
+#if RS_MASKED
+  const int splits = result == RS_OK && command->secret[0].size;
+  if (splits) result = rs_split(device, command, data[--count]);
+#endif
 
   if (result == RS_OK) result = send_header(device, command, (uint8_t)request->slot, &how);
   for (unsigned i = 0; result == RS_OK && i < count; ++i) {
@@ -127,6 +136,11 @@ static rs_result send_request(rs_device *device, const rs_command *command,
       rs_copy(device->commitment, data[i], sizeof device->commitment);
     }
   }
+#if RS_MASKED
+  if (splits && result == RS_OK) {
+    result = rs_send_shared(device, command, data[count], fields[count].size, send_padded);
+  }
+#endif
   if (RS_RARELY(how.context_size) && result == RS_OK) {
     result = send_padded(device, how.context, how.context_size);
   }
@@ -190,6 +204,22 @@ RS_USUAL static rs_result advance(rs_device *device, const rs_request *request,
   return RS_RARELY(result) ? result : rs_receive(device, command, compared);
 }
 
+#if RS_MASKED
+/* A core can lose its seed unseen, as by a reset. Its refusal has then changed nothing. */
+static rs_result begin(rs_device *device, const rs_request *request, const uint8_t *message,
+                       size_t size, const rs_output *outputs) {
+  rs_result result = RS_ERROR_NOT_SEEDED;
+  for (unsigned tries = 0; tries < 2 && result == RS_ERROR_NOT_SEEDED; ++tries) {
+    result = rs_seed_for(device, request);
+    if (result == RS_OK) result = advance(device, request, message, size, outputs);
+  }
+  return result;
+}
+#define BEGIN begin
+#else
+#define BEGIN advance
+#endif
+
 /* Zeroes the outputs, but not one that a started command still owns: its result would be zeros. */
 RS_RARE static rs_result fail(const rs_device *device, rs_result result, const rs_output *outputs) {
   const struct rs_target *owned = device && device->running ? device->targets : NULL;
@@ -204,13 +234,13 @@ rs_result rs_execute(rs_device *device, const rs_request *request, const uint8_t
                      size_t message_size, const rs_output outputs[RS_MOST_OUTPUTS]) {
   if (RS_RARELY(!outputs)) return RS_ERROR_ARGUMENT;
   if (!device || !request) return fail(device, RS_ERROR_ARGUMENT, outputs);
-  const rs_result result = advance(device, request, message, message_size, outputs);
+  const rs_result result = BEGIN(device, request, message, message_size, outputs);
   device->deferred = 0;
   return result == RS_OK ? RS_OK : fail(device, result, outputs);
 }
 
 rs_result rs_start(rs_device *device, const rs_request *request) {
-  return device && request ? advance(device, request, NULL, 0, NULL) : RS_ERROR_ARGUMENT;
+  return device && request ? BEGIN(device, request, NULL, 0, NULL) : RS_ERROR_ARGUMENT;
 }
 
 rs_result rs_update(rs_device *device, const uint8_t *message, size_t size) {

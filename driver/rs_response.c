@@ -10,6 +10,9 @@ const rs_output rs_no_outputs[RS_MOST_OUTPUTS] = {{RS_FIELD_NONE, NULL, 0, NULL}
 rs_result rs_error_in(rs_device *device, const rs_command *command, uint64_t word, int last) {
   const uint16_t status = (uint16_t)(word >> RS_RESPONSE_STATUS_SHIFT);
   if (last && word == rs_status_word(device, command, status, 0)) {
+#if RS_MASKED
+    if (status == RS_ERROR_NOT_SEEDED) device->seeded = 0;
+#endif
 #define AS_CASE(name) case name: return name;
     switch (status) { RS_CORE_ERRORS(AS_CASE) }
   }
@@ -39,26 +42,42 @@ static rs_result compare_payload(rs_device *device, const rs_command *command,
                                  const rs_output *outputs) {
   /* Only verify has this field. Its status alone is not trusted. */
   const rs_output commitment = {RS_FIELD_COMMITMENT_HASH, NULL, 0, device->commitment};
-  const size_t end = command->response_bytes;
+  const size_t end = (size_t)command->response_bytes - 2u * RS_RESPONSE_MASK(command);
   uint8_t bytes[8 * RS_WORD_BYTES];
   rs_result result = RS_OK;
   unsigned difference = 0;
 
   for (size_t offset = 0; offset < end; offset += sizeof bytes) {
     const size_t size = end - offset < sizeof bytes ? end - offset : sizeof bytes;
-    result = rs_bus_receive(device, bytes, size, offset + size == end);
+    const int last = offset + size == end && !RS_RESPONSE_MASK(command);
+    result = rs_bus_receive(device, bytes, size, last);
     if (result != RS_OK) break;
     difference |= deliver(command, &commitment, bytes, offset, size);
     for (unsigned i = 0; i < RS_MOST_OUTPUTS; ++i) {
       difference |= deliver(command, &outputs[i], bytes, offset, size);
     }
   }
+#if RS_MASKED
+  if (result == RS_OK && command->response_mask) {
+    result = rs_bus_receive(device, bytes, command->response_mask, 0);
+    if (result == RS_OK) result = rs_unmask(device, command, bytes);
+    for (unsigned i = 0; result == RS_OK && i < RS_MOST_OUTPUTS; ++i) {
+      difference |= deliver(command, &outputs[i], bytes, end, command->response_mask);
+    }
+  }
+#endif
   rs_wipe(bytes, sizeof bytes);
   return result == RS_OK && difference ? RS_ERROR_MISMATCH : result;
 }
 
 rs_result rs_complete(rs_device *device, const rs_command *command, const rs_output *compared) {
   if (compared) return compare_payload(device, command, compared);
+#if RS_MASKED
+  if (command->response_mask) {
+    const unsigned last = command->response[1].name != RS_FIELD_NONE;
+    return rs_unmask(device, command, device->targets[last].data);
+  }
+#endif
   const rs_field *inner = &command->response[1];
   rs_copy(device->targets[1].data, device->targets[0].data + inner->offset, inner->size);
   return RS_OK;

@@ -12,12 +12,34 @@
 
 extern const rs_output rs_no_outputs[RS_MOST_OUTPUTS];
 
+#if RS_MASKED
+#define RS_RESPONSE_MASK(command) ((command)->response_mask)
+
+typedef rs_result (*rs_sender)(rs_device *device, const uint8_t *data, size_t size);
+
+/* Seeds the core, if this request would be refused for want of that. */
+rs_result rs_seed_for(rs_device *device, const rs_request *request);
+
+/* Leaves the secret runs of the last input in device->drawn, as a share and then a fresh mask. */
+rs_result rs_split(rs_device *device, const rs_command *command, const uint8_t *field);
+
+/* Sends that input, of which only the public parts come from `field`, and its mask. */
+rs_result rs_send_shared(rs_device *device, const rs_command *command, const uint8_t *field,
+                         size_t size, rs_sender send);
+
+/* Takes the mask that ends a response, and adds it to `share` unless that is NULL. It comes through
+ * the registers: an engine could only store it in the device, which the CPU writes meanwhile. */
+rs_result rs_unmask(rs_device *device, const rs_command *command, uint8_t *share);
+#else
+#define RS_RESPONSE_MASK(command) 0u
+#endif
+
 /* The core's error, if the status word names one, fits the command and ends the response. */
 RS_RARE rs_result rs_error_in(rs_device *device, const rs_command *command, uint64_t word,
                               int last);
 
 /* The last step after a good status, where one is needed: reads the payload for outputs that are
- * `compared`, or, given NULL, copies a nested field. */
+ * `compared`, or, given NULL, unmasks the last field or copies a nested one. */
 rs_result rs_complete(rs_device *device, const rs_command *command, const rs_output *compared);
 
 /* Notes the buffer of each field in device->targets. `compared` stays NULL if the payload can go
@@ -66,7 +88,7 @@ static inline rs_result rs_receive_status(rs_device *device, const rs_command *c
 
 /* Takes the payload in runs: a field that has a buffer, or a gap. An engine only queues them. */
 static inline rs_result rs_store_payload(rs_device *device, const rs_command *command) {
-  const size_t end = command->response_bytes;
+  const size_t whole = command->response_bytes, end = whole - RS_RESPONSE_MASK(command);
   const rs_field *field = command->response;
   const struct rs_target *target = device->targets, *const no_more = target + RS_MOST_OUTPUTS;
 
@@ -90,9 +112,9 @@ static inline rs_result rs_store_payload(rs_device *device, const rs_command *co
     offset += (size + RS_WORD_BYTES - 1) / RS_WORD_BYTES * RS_WORD_BYTES;
     if (device->engine) {
       const uint32_t action = data ? RS_DMA_STORE : RS_DMA_SKIP;
-      device->engine->queue(device, data, size, action | (offset == end ? RS_DMA_QUEUE_LAST : 0));
+      device->engine->queue(device, data, size, action | (offset == whole ? RS_DMA_QUEUE_LAST : 0));
     } else {
-      const rs_result result = rs_bus_receive(device, data, size, offset == end);
+      const rs_result result = rs_bus_receive(device, data, size, offset == whole);
       if (RS_RARELY(result)) return result;
     }
   }
@@ -113,7 +135,10 @@ static inline rs_result rs_receive(rs_device *device, const rs_command *command,
   if (!RS_RARELY(result || compared)) result = rs_store_payload(device, command);
   if (RS_RARELY(result)) return result;
 
-  if (!engine) return compared || device->nested ? rs_complete(device, command, compared) : RS_OK;
+  if (!engine) {
+    if (RS_RESPONSE_MASK(command)) return rs_complete(device, command, compared);
+    return compared || device->nested ? rs_complete(device, command, compared) : RS_OK;
+  }
   if (!RS_RARELY(device->deferred)) return engine->collect(device, compared);
   rs_bus_write(device, RS_REGISTER_IRQ_ENABLE, RS_STATUS_DMA_DONE | RS_TROUBLE);
   return RS_OK;

@@ -4,12 +4,14 @@ Most scenarios run twice: through the registers, and through the DMA engine into
 no coherence and nothing but the buffers.
 
 The scenarios are in driver/kem.c and driver/dsa.c. Their entropy is the bytes 0, 1, 2 and so on.
+Those of a masked core are in driver/masked.c.
 """
 
 import hashlib
 import os
 import re
 import subprocess
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -35,6 +37,7 @@ OTHER_BUILDS = [
     ("ntru-hps-2048-509", {}),
     ("efrodokem-640", {}),
     ("rlwe-512", {"security": "cpa", "prng": "trivium"}),
+    ("ml-kem", {"profile": "masked", "operations": "encaps"}),
     ("ml-dsa", {}),
 ]
 
@@ -167,6 +170,39 @@ def test_the_registers_alone(program, name):
 )
 def test_the_engine_alone(program, name):
     assert program(name, "dma") == {}
+
+
+@pytest.fixture(scope="module")
+def masked(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("masked")
+    exported = Exported(directory / "core", "ml-kem-768", profile="masked", slots=1)
+    linked, library = link(directory, [exported], [HERE / "masked.c"]), simulator(exported, "dma")
+    return lambda name, way: run(linked, name, library, way)
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize("way", ["registers", "dma"])
+def test_masked_operations(masked, way):
+    found, keys = masked("operations", way), ML_KEM_768.key_derive(ENTROPY[:64])
+    good = found.pop("ciphertext")
+    assert found == {
+        "public_key": keys[0],
+        "secret_key": keys[1],
+        "shared_secret": ML_KEM_768.decaps(keys[1], good),
+        "rejection": ML_KEM_768.decaps(keys[1], bytes([good[0] ^ 1]) + good[1:]),
+    }
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize(
+    ("name", "way"),
+    [
+        *product(["no_secret_on_the_bus", "seeding", "no_entropy"], ["registers", "dma"]),
+        ("started_commands", "dma"),
+    ],
+)
+def test_masked_scenarios_that_judge_themselves(masked, name, way):
+    assert masked(name, way) == {}
 
 
 @pytest.mark.parametrize(("scheme", "options"), OTHER_BUILDS[:-1])

@@ -6,38 +6,15 @@ from fnmatch import fnmatchcase
 
 import pytest
 
-from ringsmith import toolchain
 from ringsmith.flow import yosys
-from support.exports import Exported, around_loopback
+from support.exports import Exported, around_loopback, in_tcl
 
 TOP = "rs_core_cdc"
-
-# Yosys lends its Tcl. A query stands for its last argument.
-STAND_INS = """
-    foreach query {get_ports get_clocks get_cells get_registers} {
-      proc $query {args} {return [lindex $args end]}
-    }
-    proc get_property {args} {return 7.5}
-    proc read_verilog {args} {}
-    proc read_xdc {args} {
-      puts "read_xdc [lrange $args 0 end-1]"
-      set file [open [lindex $args end 0]]
-      eval [read $file]
-    }
-    proc unknown {args} {puts [join $args]}
-"""
 
 
 @pytest.fixture(scope="module")
 def exported(tmp_path_factory):
     return Exported(tmp_path_factory.mktemp("cdc") / "core", "ml-kem-512", profile="compact")
-
-
-def in_tcl(exported, directory, path, arguments=""):
-    script = f"set argv {{{arguments}}}; source {{{exported.directory / path}}}; flush stdout"
-    (directory / "run.tcl").write_text(STAND_INS + script)
-    toolchain.yosys().run(["-q", "-c", "run.tcl"], directory / "tcl.log")
-    return (directory / "tcl.log").read_text()
 
 
 @pytest.fixture(scope="module")

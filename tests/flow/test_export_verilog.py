@@ -10,7 +10,7 @@ import pytest
 from ringsmith import ToolError, catalog, toolchain
 from ringsmith.flow import export, xc7, yosys
 from ringsmith.flow.bundle import wrappers
-from support.exports import Exported, around_loopback, in_icarus, netlist
+from support.exports import Exported, around_loopback, in_icarus, in_verilator, netlist
 
 pytestmark = pytest.mark.ci
 
@@ -197,10 +197,5 @@ def test_every_family_still_computes(tmp_path, family):
     exported = Exported(tmp_path / "core", family.schemes[0], verilog=True)
     toolchain.icarus().run(["-g2005", "-o", "sim", *exported.verilog()], tmp_path / "iverilog.log")
     plain_yosys(tmp_path, exported.verilog(), f"hierarchy -check -top {exported['top']}")
-    bench = {key: exported.directory / path for key, path in exported["testbench"].items()}
-    build = ["--binary", "--timescale", "1ns/1ns", "--top-module", "rs_tb", bench["source"]]
-    build += ["-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"]
-    toolchain.verilator().run([*build, *exported.verilog()], tmp_path / "verilator.log")
-    simulation = toolchain.Tool((str(tmp_path / "obj_dir" / "Vrs_tb"),), "")
-    simulation.run([f"+vectors={bench['vectors']}"], tmp_path / "run.log")
-    assert "PASS" in (tmp_path / "run.log").read_text()
+    vectors = (exported.directory / exported["testbench"]["vectors"]).read_text()
+    assert "PASS" in in_verilator(exported, tmp_path)(vectors)

@@ -9,6 +9,7 @@ from ringsmith.design import Design
 from ringsmith.flow.bundle import (
     crossing,
     directory,
+    domains,
     driver,
     manifest,
     memories,
@@ -72,6 +73,9 @@ def plan(
             "sources": [path for path in code if path.endswith(".c")],
         }
         files |= code
+    if design.masked:
+        facts["masking_constraints"] = domains.PATHS
+        files |= domains.files(design, elaborated[design.top])
     if verilog:
         facts["verilog"] = plain_verilog.paths(core, wrapped)
         files |= plain_verilog.files(design, core, wrapped)
@@ -88,6 +92,7 @@ def plan(
         "datasheet.md",
         design=design,
         manifest=facts,
+        header=manifest.header(design) if design.commands else {},
         core=core,
         summaries=wrappers.SUMMARIES,
         figures=figures or {},

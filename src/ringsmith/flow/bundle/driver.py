@@ -4,7 +4,7 @@ from ringsmith import protocol, sources
 from ringsmith.design import Command, Design, Field
 from ringsmith.flow.bundle import manifest, vectors
 from ringsmith.flow.bundle.template import render
-from ringsmith.protocol import WORD_BYTES, Operation
+from ringsmith.protocol import WORD_BYTES, Operation, Status
 
 DRIVER_DIR = sources.RTL_DIR.with_name("driver")
 
@@ -41,13 +41,18 @@ def files(design: Design) -> dict[str, str]:
     for level in design.levels.values():
         commands += [(level.parameter_set, command) for command in level.commands.values()]
     fields = [field for _, command in commands for field in command.request]
+    most_randomness = max([1, *(f.size for f in fields if f.name in ("randomness", "entropy"))])
+    response_masks = [c.shared_response_bytes - c.response_bytes for _, c in commands]
+    unknown = (Status.OK,) if design.masked else (Status.OK, Status.NOT_SEEDED)
     config = render(
         "config.h",
         design=design,
         commands=commands,
         sizes={scheme: sizes(level) for scheme, level in design.levels.items()},
         largest=sizes(design),
-        most_randomness=max([1, *(f.size for f in fields if f.name == "randomness")]),
+        most_randomness=most_randomness,
+        most_drawn=max([most_randomness, *(2 * field.mask_bytes for field in fields)]),
+        most_response_mask=max(1, *response_masks),
         largest_response=manifest.largest_response(design),
         built={
             "key_sources": {c.key_source for c in design.commands.values()},
@@ -55,9 +60,11 @@ def files(design: Design) -> dict[str, str]:
             "parameter_sets": {level.parameter_set for level in design.levels.values()},
         },
         errors=_ERRORS,
+        core_errors=[status for status in Status if status not in unknown],
+        header=protocol.MASKED_HEADER if design.masked else protocol.HEADER,
         places=manifest.places,
     )
-    written = sorted(DRIVER_DIR.glob("*.[ch]"))
+    written = sorted(p for p in DRIVER_DIR.glob("*.[ch]") if design.masked or p.stem != "rs_masks")
     return {
         **{f"driver/{path.name}": path.read_text(encoding="utf-8") for path in written},
         "driver/rs_config.h": config,

@@ -6,6 +6,7 @@ from typing import Any
 
 from ringsmith import __version__, catalog, protocol, registers
 from ringsmith.design import Command, Design
+from ringsmith.units import gadgets
 
 FORMAT_VERSION = 1
 
@@ -13,7 +14,7 @@ FORMAT_VERSION = 1
 def largest_response(design: Design) -> int:
     commands = (c for level in design.levels.values() for c in level.commands.values())
     identity = len(protocol.IDENTITY) * protocol.WORD_BYTES
-    return protocol.WORD_BYTES + max(identity, *(c.response_bytes for c in commands))
+    return protocol.WORD_BYTES + max(identity, *(c.shared_response_bytes for c in commands))
 
 
 def places(layout: protocol.Layout) -> dict[str, dict[str, int]]:
@@ -23,6 +24,10 @@ def places(layout: protocol.Layout) -> dict[str, dict[str, int]]:
         found[name] = {"shift": shift, "bits": bits}
         shift += bits
     return found
+
+
+def header(design: Design) -> dict[str, dict[str, int]]:
+    return places(protocol.MASKED_HEADER if design.masked else protocol.HEADER)
 
 
 def describe(design: Design) -> dict[str, Any]:
@@ -36,18 +41,25 @@ def describe(design: Design) -> dict[str, Any]:
     }
     if not design.commands:
         return facts
+    if design.masked:
+        facts["gadgets"] = {one.module: _gadget(one) for one in gadgets.among(design.sources)}
     return facts | {
         "protocol_version": protocol.VERSION,
         "largest_response": largest_response(design),
         "slots": design.slots,
+        "masked": design.masked,
         **_level(design),
         "levels": {name: _level(level) for name, level in design.levels.items()},
-        "header": places(protocol.HEADER),
+        "header": places(protocol.HEADER) | header(design),  # `reserved0` is always there
         "status_word": places(protocol.RESPONSE),
         "statuses": {status.name: status.value for status in protocol.Status},
         "registers": _registers(registers.REGISTERS),
         "dma_registers": _registers(registers.DMA_REGISTERS),
     }
+
+
+def _gadget(gadget: gadgets.Gadget) -> dict[str, Any]:
+    return asdict(gadget) | {"source": f"rtl/mask/{gadget.module}.sv"}
 
 
 def _registers(some: Sequence[registers.Register]) -> dict[str, Any]:
@@ -58,10 +70,17 @@ def _registers(some: Sequence[registers.Register]) -> dict[str, Any]:
 
 
 def _level(level: Design) -> dict[str, Any]:
-    commands = {name: _command(command) for name, command in level.commands.items()}
+    commands = {name: _command(one, level.masked) for name, one in level.commands.items()}
     return {"parameter_set": level.parameter_set, "commands": commands}
 
 
-def _command(command: Command) -> dict[str, Any]:
+def _command(command: Command, masked: bool) -> dict[str, Any]:
     forms = {protocol.Form(code).label: int(code) for code in command.message_forms}
-    return asdict(command) | {"message_forms": forms}
+    facts = asdict(command) | {"message_forms": forms}
+    if masked:
+        return facts | {"needs_masks": command.needs_masks}
+    # Hosts may compare a field as a whole, so only a masked core's have more than its place.
+    for field in (*facts["request"], *facts["response"]):
+        del field["secret"]
+    del facts["shareable"]
+    return facts

@@ -13,6 +13,8 @@ PATHS = {"top": "rs_tb", "source": "tb/rs_tb.sv", "vectors": "tb/rs_vectors.mem"
 
 # The first digit of a line.
 _KINDS = {"Send": 1, "Expect": 2, "Start": 3, "End": 15}
+# In the second digit of a line, beside tlast.
+_SHARE, _MASK = 2, 4
 _NTT_OPERATIONS = ("forward", "inverse", "pointwise", "multiply")
 
 
@@ -23,23 +25,30 @@ def files(design: Design) -> dict[str, str]:
         patience=max(1_000_000, design.patience),
         entries=sum(not line.startswith("//") for line in lines),
         kinds=_KINDS,
+        masked=design.masked,
         options=design.config.options,
     )
     return {PATHS["source"]: bench, PATHS["vectors"]: "\n".join(lines) + "\n"}
 
 
 def _stream_lines(design: Design) -> Iterator[str]:
-    def words(kind: str, packet: bytes) -> Iterator[str]:
+    def words(kind: str, packet: bytes, mask_words: int = 0) -> Iterator[str]:
+        roles = [_MASK] * mask_words + [_SHARE] * mask_words  # from the end
         for at in range(0, len(packet), WORD_BYTES):
             word, last = packet[at : at + WORD_BYTES], at + WORD_BYTES >= len(packet)
             keep, data = (1 << len(word)) - 1, int.from_bytes(word, "little")
-            yield f"{_KINDS[kind]:x}_{last:d}_{keep:02x}_{data:016x}"
+            behind = (len(packet) - 1 - at) // WORD_BYTES
+            flags = last | (roles[behind] if behind < len(roles) else 0)
+            yield f"{_KINDS[kind]:x}_{flags:d}_{keep:02x}_{data:016x}"
 
-    cases = (*vectors.without_slots(design), *vectors.with_slots(design))
+    cold = list(vectors.without_slots(design))
+    cases = [*vectors.seeding(design), *cold]
+    cases += vectors.in_shares(one for one in cold if one.command.shareable)
+    cases += vectors.in_shares(vectors.with_slots(design))
     for tag, case in enumerate(cases, start=1):
         yield f"// command {tag}: {case.title}"
         yield from words("Send", case.request(tag))
-        yield from words("Expect", case.response(tag))
+        yield from words("Expect", case.response(tag), case.mask_words)
     yield from words("End", bytes(1))
 
 

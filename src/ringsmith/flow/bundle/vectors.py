@@ -1,7 +1,7 @@
 """Commands and their right answers, from the independent implementations. No simulator runs."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
@@ -10,11 +10,13 @@ from ringsmith import protocol
 from ringsmith.design import Command, Design, Field, OptionValue
 from ringsmith.flow.bundle import rejections
 from ringsmith.measure.reference import Reference, reference_for
-from ringsmith.protocol import WORD_BYTES, Form, KeySource, Operation, Status
+from ringsmith.protocol import ENTROPY_BYTES, WORD_BYTES, Form, KeySource, Operation, Status
+from ringsmith.sim import sharing
 
 Values = Mapping[str, bytes]
 
 _LARGE_T0 = "with a large t0"
+_WITHOUT_ANSWER = (Operation.ERASE, Operation.RESEED)
 _PUBLIC_USES, _SECRET_USES = ("encaps_slot", "verify_slot"), ("decaps_slot", "sign_slot")
 # Each way to fill a slot, and what the slot is then good for.
 _SLOT_USES = {
@@ -34,6 +36,7 @@ class Vector:
     message: bytes = b""
     context: bytes = b""
     status: Status = Status.OK
+    shared: bool = False
 
     @property
     def form(self) -> Form:
@@ -41,20 +44,32 @@ class Vector:
 
     def request(self, tag: int) -> bytes:
         header = protocol.pack_word(
-            protocol.HEADER,
+            protocol.MASKED_HEADER,
             operation=self.command.code,
             parameter_set=self.parameter_set,
             key_source=self.command.key_source,
             store=self.command.store,
+            shared=self.shared,
             message_form=self.form,
             context_bytes=len(self.context),
             tag=tag,
         )
         fields = _lay_out(self.command.request, self.inputs)
+        if self.shared:
+            fields = sharing.split(self.command.request, fields, Random(tag).randbytes)
         return header.to_bytes(WORD_BYTES, "little") + fields + _padded(self.context) + self.message
 
+    @property
+    def mask_words(self) -> int:
+        """Return how many words at the end of the response are a mask."""
+        extra = self.command.shared_response_bytes - self.command.response_bytes
+        return self.shared * extra // WORD_BYTES
+
     def response(self, tag: int) -> bytes:
+        """The core picks a secret's first share. Here that is zero, and the mask is the secret."""
         payload = _lay_out(self.command.response, self.outputs) if self.outputs else b""
+        at = len(payload) - WORD_BYTES * self.mask_words
+        payload = payload[:at] + bytes(len(payload) - at) + payload[at:]
         status = protocol.pack_word(
             protocol.RESPONSE,
             status=self.status,
@@ -127,7 +142,7 @@ def without_slots(design: Design) -> Iterator[Vector]:
     """Yield every command that leaves the slots alone, and each level's way of saying no."""
     for level in design.levels.values():
         for name, c in level.commands.items():
-            if not (c.store or c.key_source == KeySource.SLOT or c.code == Operation.ERASE):
+            if not (c.store or c.key_source == KeySource.SLOT or c.code in _WITHOUT_ANSWER):
                 yield _vector(level, name)
         if "decaps" in level.commands:
             yield _vector(level, "decaps", "rejection")
@@ -142,6 +157,22 @@ def without_slots(design: Design) -> Iterator[Vector]:
                 outputs={},
                 status=Status.INVALID_SIGNATURE,
             )
+
+
+def seeding(design: Design) -> Iterator[Vector]:
+    """Yield a command that a masked core refuses at first, and the `reseed` that it lacks."""
+    if design.masked:
+        first = next(one for one in without_slots(design) if one.command.needs_masks)
+        yield replace(first, title=f"{first.title}, too soon", outputs={}, status=Status.NOT_SEEDED)
+        entropy = {"entropy": bytes(range(ENTROPY_BYTES))}
+        yield Vector("reseed", design.parameter_set, design.commands["reseed"], entropy, {})
+
+
+def in_shares(some: Iterable[Vector]) -> Iterator[Vector]:
+    """Yield the same commands, with the secrets in shares wherever they can be."""
+    for one in some:
+        shared = replace(one, title=f"{one.title}, in shares", shared=True)
+        yield shared if one.command.shareable else one
 
 
 def with_slots(design: Design) -> Iterator[Vector]:
