@@ -19,9 +19,9 @@ _SIGNERS = ("ml-dsa", "dilithium")
 _CHECKED = ("ml-kem", "kyber", *_SIGNERS)
 
 
-def run(design: Design, method: str, **arguments: object) -> Any:
-    """Run one command on a new core, and report its cycles."""
-    with open_core(design) as core:
+def run(design: Design, method: str, shared: bool = True, /, **arguments: object) -> Any:
+    """Run one command on a new core, and report its cycles. ``shared`` is as in `simulate`."""
+    with open_core(design, Settings(shared=shared)) as core:
         result = getattr(core, method)(**arguments)
     progress.say(f"{method} took {result.cycles:,} cycles")
     return result

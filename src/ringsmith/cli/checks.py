@@ -27,6 +27,7 @@ def run(
     seed: Annotated[int | None, typer.Option(help="Fix the inputs, else random.")] = None,
     vcd: Vcd = None,
     level: common.Level = None,
+    clear: common.Clear = False,
 ) -> None:
     """Run every operation on the RTL, and check the answers.
 
@@ -42,7 +43,8 @@ def run(
     random = SystemRandom() if seed is None else Random(seed)
     agreed: list[bool] = []
     for design in levels.values():
-        trials = bench.run_trials(design, Settings(stall, seed or 0, vcd), 1, random)
+        settings = Settings(stall, seed or 0, vcd, shared=not clear)
+        trials = bench.run_trials(design, settings, 1, random)
         if agreed:
             print()
         agreed.append(all(trial.agrees for trial in trials))
@@ -69,6 +71,7 @@ def bench_(
     draw: Annotated[bool, typer.Option("--timeline", help="Show when each unit is busy.")] = False,
     vcd: Vcd = None,
     level: common.Level = None,
+    clear: common.Clear = False,
     as_json: common.Json = False,
 ) -> None:
     """Count the cycles of every operation, cold and sustained.
@@ -91,7 +94,7 @@ def bench_(
     runs = len(texts) or runs or (1 if vcd else bench.default_runs(design.config))
 
     def measure(one: Design, waveform: Path | None = None) -> list[Trial]:
-        settings = Settings(0.0, seed, waveform, timeline=draw and one is design)
+        settings = Settings(0.0, seed, waveform, timeline=draw and one is design, shared=not clear)
         if texts:
             return bench.run_messages(one, settings, texts)
         return bench.run_trials(one, settings, runs, Random(seed))
@@ -99,7 +102,8 @@ def bench_(
     def summarize(one: Design, trials: list[Trial]) -> dict[str, Any]:
         cold = bench.summarize(one, trials)
         # A waveform is for a close look, which a second simulator would only hold up.
-        return {**cold, "sustained": {} if vcd else sustained.cycles(one, runs, seed)}
+        steady = {} if vcd else sustained.cycles(one, runs, seed, shared=not clear)
+        return {**cold, "sustained": steady}
 
     trials = measure(design, vcd)
     summary = summarize(design, trials)

@@ -20,6 +20,9 @@ Set = Annotated[
 Profile = Annotated[str | None, typer.Option(metavar="NAME", help="Short for --set profile=NAME.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Stall = Annotated[float, typer.Option(help="Share of cycles in which each stream stalls.")]
+Clear = Annotated[
+    bool, typer.Option("--clear", help="Send a masked core its secrets whole, not in shares.")
+]
 Level = Annotated[
     str | None, typer.Option(metavar="N", help="Of ml-kem or ml-dsa, such as 768 or 65.")
 ]

@@ -29,6 +29,7 @@ def kat(
         Path | None,
         typer.Option(metavar="FILE", help="Answer one ACVP prompt: write the response here."),
     ] = None,
+    clear: common.Clear = False,
     as_json: common.Json = False,
 ) -> None:
     """Run known-answer tests, or answer an ACVP prompt.
@@ -36,10 +37,11 @@ def kat(
     It reads ACVP and Wycheproof JSON, NIST .rsp files and CCTV files.
     """
     design = common.compile_design(scheme, profile, options)
+    settings = Settings(stall, shared=not clear)
     if respond:
-        _respond(design, paths, respond, Settings(stall), as_json)
+        _respond(design, paths, respond, settings, as_json)
         return
-    tally = known_answers.run(design, vectors.load(paths, design.config.scheme), Settings(stall))
+    tally = known_answers.run(design, vectors.load(paths, design.config.scheme), settings)
     counts = {"passed": tally.passed, "failed": len(tally.failures), "skipped": tally.skips.total()}
     if as_json:
         common.print_json(design, {**counts, "failures": tally.failures, "skips": tally.skips})

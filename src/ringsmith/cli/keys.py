@@ -95,13 +95,14 @@ def encaps(
     level: common.Level = None,
     profile: common.Profile = None,
     options: common.Set = None,
+    clear: common.Clear = False,
 ) -> None:
     """Make a shared secret and its ciphertext on the simulated core."""
     design = common.compile_design(scheme, profile, options, level)
     outputs = {"shared_secret": shared_secret, "ciphertext": ciphertext}
     plan = _plan(design, outputs, [public_key], force, "encaps")
     design, key = _read_key(design, "encaps", "public_key", public_key)
-    _write(plan, run(design, "encaps", public_key=key.value), form)
+    _write(plan, run(design, "encaps", not clear, public_key=key.value), form)
 
 
 def decaps(
@@ -114,6 +115,7 @@ def decaps(
     level: common.Level = None,
     profile: common.Profile = None,
     options: common.Set = None,
+    clear: common.Clear = False,
 ) -> None:
     """Recover a shared secret on the simulated core."""
     design = common.compile_design(scheme, profile, options, level)
@@ -124,7 +126,8 @@ def decaps(
     size = framing.request_sizes(design, "decaps")["ciphertext"]
     value = values.read(ciphertext, size, f"the ciphertext of {design.config.scheme}")
     usable = _usable(design, "decaps", key, secret_key)
-    _write(plan, run(design, "decaps", secret_key=usable, ciphertext=value), form)
+    result = run(design, "decaps", not clear, secret_key=usable, ciphertext=value)
+    _write(plan, result, form)
 
 
 def sign(
