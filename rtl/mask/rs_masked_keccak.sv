@@ -69,4 +69,9 @@ module rs_masked_keccak #(
       .z_o     ({state_o[1][5*y+:5], state_o[0][5*y+:5]})
     );
   end
+
+`ifndef SYNTHESIS
+  // Else a word of random_i would serve twice: at once, and from random_q.
+  StepsAreApart_A: assert property (@(posedge clk_i) step_i |-> !step_q || clear_i);
+`endif
 endmodule

@@ -1,4 +1,4 @@
-"""On a masked machine no secret reaches a unit that is not masked, and nothing is opened unasked."""
+"""On a masked machine no secret reaches an unmasked unit, and nothing is opened unasked."""
 
 import re
 from dataclasses import replace
