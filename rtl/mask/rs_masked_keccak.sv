@@ -71,7 +71,11 @@ module rs_masked_keccak #(
   end
 
 `ifndef SYNTHESIS
+  logic unknown;
+
+  rs_power_up u_power_up (.clk_i, .rst_i(clear_i), .unknown_o(unknown));
+
   // Else a word of random_i would serve twice: at once, and from random_q.
-  StepsAreApart_A: assert property (@(posedge clk_i) step_i |-> !step_q || clear_i);
+  StepsAreApart_A: assert property (@(posedge clk_i) disable iff (unknown) !(step_i && step_q));
 `endif
 endmodule
