@@ -43,7 +43,7 @@ _ERRORS: Mapping[str, Change] = {
 }
 
 
-class Generator:
+class Masks:
     """The mask generator of a probed core, seeded in one way."""
 
     def __init__(self, probe: Probe, seed: int, header: Beat) -> None:
@@ -51,7 +51,7 @@ class Generator:
         self._signals = probe.named(rf".*u_masks\..*{ending_in(GENERATOR)}")
         probe.restore(probe.unseeded)
         probe.seed_masks(seed)
-        self.seeded, self.cycles = probe.model.state(), 0
+        self.seeded, self._traced = probe.model.state(), 0
         self._reached: set[bytes] = set()
 
     def state(self) -> bytes:
@@ -63,12 +63,11 @@ class Generator:
 
     def reaches(self, state: bytes, cycles: int) -> bool:
         """Return whether it comes to this state while a command waits for its first field."""
-        if cycles > self.cycles:
-            now, self.cycles = self._probe.model.state(), cycles
+        if cycles > self._traced:
+            now, self._traced = self._probe.model.state(), cycles
             self._probe.restore(self.seeded)
-            self._reached = set(
-                map(bytes, self._probe.trace(self._signals, [self._header], cycles)[1])
-            )
+            _, rows = self._probe.trace(self._signals, [self._header], cycles)
+            self._reached = set(map(bytes, rows))
             self._probe.restore(now)
         return state in self._reached
 
@@ -84,10 +83,10 @@ class Twins:
             name: [beats_of(level, name, steps[name].inputs, shared) for steps in runs]
             for name in runs[0]
         }
-        self.generators: list[Generator] = []
+        self.generators: list[Masks] = []
         if design.masked:
             header = next(iter(self.commands.values()))[0][0]
-            self.generators = [Generator(self.probe, seed, header) for seed in range(2)]
+            self.generators = [Masks(self.probe, seed, header) for seed in range(2)]
             entropies = ({"entropy": Random(seed).randbytes(ENTROPY_BYTES)} for seed in range(2))
             self.commands["reseed"] = [beats_of(level, "reseed", one) for one in entropies]
 
@@ -101,7 +100,8 @@ class Twins:
             self.probe.exchange([Beat(0, keep=0)] * 5, stop_at=4)
         return np.frombuffer(self.probe.model.state(), np.uint8)
 
-    def _masked(self, name: str, generator: Generator, beats: list[Beat], **how: Any) -> Rows:
+    def _masked(self, name: str, generator: Masks, beats: list[Beat], **how: Any) -> Rows:
+        """As `settled`, from a seed of its own. A generator that may keep its state is blanked."""
         if how.keys() & {"zeroize_at", "reset_at"}:
             return self.settled(beats, generator.seeded, **how)
         # In the midst of a command, two seeds would differ everywhere, whatever the secrets.
