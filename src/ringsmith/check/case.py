@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ringsmith.design import Design
 from ringsmith.errors import RingsmithError
@@ -35,8 +35,18 @@ class Case:
     run: Callable[[], Counts]  # returns how much it tried, or raises CheckFailure
 
 
+class Measured(dict[str, int]):
+    """Counts, and figures of one case that the report keeps under its name. Any JSON will do."""
+
+    def __init__(self, counts: Counts, figures: Mapping[str, Any]) -> None:
+        super().__init__(counts)
+        self.figures = figures
+
+
 class CheckFailure(RingsmithError, AssertionError):
     """A core has broken a promise."""
+
+    figures: Mapping[str, Any] = {}  # as in Measured
 
 
 class NotApplicable(RingsmithError):

@@ -6,23 +6,24 @@ from typing import Any
 
 from ringsmith import __version__, toolchain
 from ringsmith.check.case import Effort
-from ringsmith.check.runner import CHECKS
+from ringsmith.check.runner import CHECKS, OF_MASKING, names
 from ringsmith.design import Design
 from ringsmith.errors import InputError
 from ringsmith.formats import files
 from ringsmith.measure import fingerprint
 
 FORMAT_VERSION = 1
-_MOST_BYTES = 1 << 20
+_MOST_BYTES = 1 << 22
 
 
-def _not_run(checks: Mapping[str, Any]) -> list[str]:
-    return [name for name in CHECKS if name not in checks]
+def _not_run(design: Design, checks: Mapping[str, Any]) -> list[str]:
+    return [name for name in names(design) if name not in checks]
 
 
 def of(design: Design, effort: Effort, checks: Mapping[str, Any]) -> dict[str, Any]:
     tools = {"verilator": toolchain.verilator().version}
-    tools |= {"yosys": toolchain.yosys().version} if "structure" in checks else {}
+    if checks.keys() & {"structure", *OF_MASKING}:
+        tools["yosys"] = toolchain.yosys().version
     return {
         "version": FORMAT_VERSION,
         "generator": f"ringsmith {__version__}",
@@ -34,7 +35,7 @@ def of(design: Design, effort: Effort, checks: Mapping[str, Any]) -> dict[str, A
         "tools": tools,
         "passed": all(check["passed"] for check in checks.values()),
         "checks": dict(checks),
-        "not_run": _not_run(checks),
+        "not_run": _not_run(design, checks),
     }
 
 
@@ -55,4 +56,4 @@ def read(path: Path, design: Design) -> dict[str, Any]:
         raise InputError(f"{path} is of other RTL; run ringsmith check with this export's options")
     if failed:
         raise InputError(f"{path} says that this core failed {', '.join(failed)}")
-    return {**report, "effort": str(effort), "not_run": _not_run(checks)}
+    return {**report, "effort": str(effort), "not_run": _not_run(design, checks)}

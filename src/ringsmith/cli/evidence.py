@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ringsmith import progress
 from ringsmith.check import report, runner
 from ringsmith.check.case import Effort
 from ringsmith.cli import common
@@ -15,6 +16,7 @@ from ringsmith.formats import files
 from ringsmith.spelling import hint
 
 _NAMES = ", ".join(runner.CHECKS)
+_DEFAULT = f"{_NAMES}; the last three only on a masked core"
 
 
 def check(
@@ -22,7 +24,7 @@ def check(
     profile: common.Profile = None,
     options: common.Set = None,
     only: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help=f"Repeatable. [default: {_NAMES}]")
+        list[str] | None, typer.Option(metavar="NAME", help=f"Repeatable. [default: {_DEFAULT}]")
     ] = None,
     effort: Annotated[
         Effort, typer.Option(help="normal takes minutes, and full up to hours.")
@@ -30,6 +32,9 @@ def check(
     path: Annotated[
         Path | None,
         typer.Option("--report", metavar="FILE", help="Write the report, for export --checks."),
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the leakage test, as SVG.")
     ] = None,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Run again what has passed on this RTL before.")
@@ -43,14 +48,20 @@ def check(
     for name in only or ():
         if name not in runner.CHECKS:
             raise InputError(f"no check {name!r}{hint(name, runner.CHECKS)}; there are {_NAMES}")
-    outputs = [files.Output(path)] if path else []
-    files.check_outputs(outputs)
+    files.check_outputs([files.Output(one) for one in (path, plot) if one])
     design = common.compile_design(scheme, profile, options)
-    chosen = (name for name in runner.CHECKS if name in (only or runner.CHECKS))
+    for name in [*(only or ()), *(["leakage"] if plot else [])]:
+        runner.require_present(design, name)
+    chosen = [name for name in runner.names(design) if not only or name in only]
+    if plot and "leakage" not in chosen:
+        raise InputError("--plot draws the leakage check, which --only leaves out")
     checks = {name: runner.run(design, name, effort, fresh=fresh) for name in chosen}
     written = report.of(design, effort, checks)
     text = json.dumps(written, indent=2) + "\n"
-    files.write_all([(output, text.encode()) for output in outputs])
+    outputs = [(files.Output(path), text.encode())] if path else []
+    if plot:
+        outputs += [(files.Output(plot), svg.encode()) for svg in _drawn(checks["leakage"])]
+    files.write_all(outputs)
     if as_json:
         print(text, end="")
     else:
@@ -59,6 +70,16 @@ def check(
         print(f"\nIn simulation, at {effort} effort, on the RTL with the hash {written['rtl']}.")
     if not written["passed"]:
         raise typer.Exit(1)
+
+
+def _drawn(leakage: Mapping[str, Any]) -> list[str]:
+    """Return the plot, unless the check ended before it had a curve."""
+    from ringsmith.check.masking import plot
+
+    if "figures" not in leakage:
+        progress.say("no leakage test was run, so there is no plot")
+        return []
+    return [plot.draw(leakage["figures"].values())]
 
 
 def _verdict(entry: Mapping[str, Any]) -> tuple[str, str]:

@@ -32,7 +32,7 @@ class Mark(NamedTuple):
     offset: tuple[int, int] = (5, 3)  # of its name, in points
 
 
-def _svg(draw: Callable[P, Figure]) -> Callable[P, str]:
+def as_svg(draw: Callable[P, Figure]) -> Callable[P, str]:
     """Text stays text, a dollar sign included, and the same figures give the same file."""
 
     @wraps(draw)
@@ -58,7 +58,7 @@ def _panels(count: int, height: float, below: float = 0) -> tuple[Figure, list[A
     return figure, [figure.add_subplot(rows, columns, number + 1) for number in range(count)]
 
 
-@_svg
+@as_svg
 def pareto(points: Sequence[Result], others: Sequence[Published]) -> Figure:
     """A panel for each operation. Every point must have cycles and area."""
     methods = tables.methods_of(points)
@@ -115,7 +115,7 @@ def _scale(axes: Axes, method: str, logarithmic_from: float = 12) -> None:
     axes.grid(color="0.92")
 
 
-@_svg
+@as_svg
 def paths(panels: Mapping[str, Mapping[str, Sequence[Mark]]], x: str, y: str) -> Figure:
     """A panel for each title, and in it a line for each series, through its named points.
     A series has one colour in all panels, and a published one is dashed."""
@@ -149,7 +149,7 @@ def paths(panels: Mapping[str, Mapping[str, Sequence[Mark]]], x: str, y: str) ->
     return figure
 
 
-@_svg
+@as_svg
 def area_by_unit(points: Sequence[Result]) -> Figure:
     totals: Counter[str] = Counter()
     for point in points:
@@ -170,7 +170,7 @@ def area_by_unit(points: Sequence[Result]) -> Figure:
     return figure
 
 
-@_svg
+@as_svg
 def timelines(point: Result) -> Figure:
     """A row for each unit, darker where it is busier."""
     drawn = point.cycles["timelines"]

@@ -46,6 +46,13 @@ class Netlist:
             bits = self._nets[name]["bits"]
             self._signals.update((bit, name) for bit in bits if isinstance(bit, int))
 
+    def nets(self) -> dict[str, list[int]]:
+        """Return the wires of every net, without its constant bits."""
+        return {
+            name: [bit for bit in net["bits"] if isinstance(bit, int)]
+            for name, net in self._nets.items()
+        }
+
     def bits(self, name: str) -> list[Bit]:
         """Return the bits of a net, or none if the netlist lacks it."""
         return list(self._nets[name]["bits"]) if name in self._nets else []
@@ -98,6 +105,12 @@ class Netlist:
                     owner[drivers[bit]] = owner[name]
                     queue.append(drivers[bit])
         return {name: owner.get(name, "top") for name in self.cells}
+
+
+def pins(cell: Cell, direction: str) -> list[Bit]:
+    """Return the bits of its ports of one direction, in the order of the ports' names."""
+    ports = sorted(p for p, way in cell.get("port_directions", {}).items() if way == direction)
+    return [bit for port in ports for bit in cell["connections"].get(port, ())]
 
 
 def _bits(cell: Cell, direction: str) -> Iterator[int]:

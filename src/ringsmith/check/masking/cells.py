@@ -5,7 +5,7 @@ from functools import cache
 
 from ringsmith.check.masking.logic import ONE, ZERO, Logic, Node
 from ringsmith.errors import ToolError
-from ringsmith.flow.netlist import Bit, Cell
+from ringsmith.flow.netlist import Bit, Cell, pins
 
 Output = Callable[[int], Node]  # from a bit's place in the cell's outputs
 _ORDERS = {"$ge": (0, 0), "$lt": (0, 1), "$le": (1, 0), "$gt": (1, 1)}  # swapped, inverted
@@ -18,12 +18,6 @@ def number(cell: Cell, parameter: str) -> int:
 def table(cell: Cell) -> list[Node]:
     """Return a cell's INIT as constants."""
     return [ONE if digit == "1" else ZERO for digit in reversed(cell["parameters"]["INIT"])]
-
-
-def pins(cell: Cell, direction: str) -> list[Bit]:
-    """Return the bits of its ports of one direction, in the order of the ports' names."""
-    ports = sorted(p for p, way in cell.get("port_directions", {}).items() if way == direction)
-    return [bit for port in ports for bit in cell["connections"].get(port, ())]
 
 
 def indexer(

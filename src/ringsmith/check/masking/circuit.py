@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ringsmith.check.masking import cells
 from ringsmith.check.masking.logic import ONE, ZERO, Kind, Logic, Node, Word
 from ringsmith.errors import ToolError
-from ringsmith.flow.netlist import Bit, Cell, Netlist
+from ringsmith.flow.netlist import Bit, Cell, Netlist, pins
 
 _FLIP_FLOPS = ("$dff", "FDRE", "FDSE")
 _SHIFTERS = {"SRL16E": 16, "SRLC32E": 32}
@@ -45,7 +45,7 @@ class Circuit:
         self._changes: dict[Bit, Callable[[Node], Node]] = {}
         self._stages: dict[str, list[Node]] = {}
         for name, cell in netlist.cells.items():
-            outputs = cells.pins(cell, "output")
+            outputs = pins(cell, "output")
             self._drivers.update((bit, (name, at)) for at, bit in enumerate(outputs))
             if cell["type"] in _FLIP_FLOPS:
                 self._stages[name] = [self._source(netlist.signal_of_bit(b)) for b in outputs]
@@ -58,6 +58,11 @@ class Circuit:
     def _source(self, signal: str) -> Node:
         self.signals[node := self.logic.source()] = signal
         return node
+
+    def add_input(self, name: str) -> Node:
+        """Return a further input of one bit, for the logic of `alter`."""
+        self.inputs[name] = [self._source(name)]
+        return self.inputs[name][0]
 
     def alter(self, net: str, change: Callable[[Node], Node]) -> None:
         """Put logic between each bit of a net and all that reads it."""
@@ -102,7 +107,7 @@ class Circuit:
 
     def _read_bit(self, name: str, cell: Cell, at: int) -> Node:
         number = partial(cells.number, cell)
-        if number("RD_CLK_ENABLE") or number("OFFSET") or number("WR_PORTS") > 1:
+        if number("RD_CLK_ENABLE") or number("OFFSET"):
             raise ToolError(f"{name} is a kind of RAM that the masking checks cannot run")
         port, column = divmod(at, number("WIDTH"))
         address = self._read_address(cell, port)
@@ -143,6 +148,20 @@ class Circuit:
                     (self._read_address(cell, at // width), words[at : at + width])
                     for at in range(0, len(words), width)
                 ]
-                address, enables, data = (self._port(cell, f"WR_{p}") for p in ("ADDR", "EN", "DATA"))
+                address, enables, data = self._write_port(name, cell)
                 found[name] = Ram(name, 1 << len(address), address, enables, data, reads)
         return found
+
+    def _write_port(self, name: str, cell: Cell) -> tuple[Word, Word, Word]:
+        """Yosys gives each lane of a word its own port. Join them, if they have one address."""
+        logic, width, bits = self.logic, cells.number(cell, "WIDTH"), cells.number(cell, "ABITS")
+        addresses = self._port(cell, "WR_ADDR")
+        if addresses != addresses[:bits] * cells.number(cell, "WR_PORTS"):
+            raise ToolError(f"{name} is a kind of RAM that the masking checks cannot run")
+        enables, data = self._port(cell, "WR_EN"), self._port(cell, "WR_DATA")
+        for at in range(width, len(data)):
+            enable, column = enables[at], at % width
+            is_first = enables[column] == ZERO
+            data[column] = data[at] if is_first else logic.mux(enable, data[column], data[at])
+            enables[column] = logic.either(enables[column], enable)
+        return addresses[:bits], enables[:width], data[:width]

@@ -39,7 +39,8 @@ def _library() -> ctypes.CDLL:
             tool.run([*_COMPILE, "sliced.cpp"], directory / "compile.log")
 
     directory = cache.entry("sim", [tool.version, _COMPILE, text], fill)
-    library, pointer, number = ctypes.CDLL(directory / "sliced.so"), ctypes.c_void_p, ctypes.c_int64
+    library = ctypes.CDLL(str(directory / "sliced.so"))
+    pointer, number = ctypes.c_void_p, ctypes.c_int64
     library.rs_cycle.argtypes = (pointer, pointer, number, pointer)
     library.rs_cycle.restype = number
     library.rs_tabulate.argtypes = (pointer, number, number, pointer)
@@ -106,7 +107,8 @@ class Simulator:
 
         self._nodes, self._steps = program.nodes, np.array(program.steps, np.int32)
         self._wires, self._cells = _wires(blocks, program.wires), _wires(sum(sizes))
-        self._wires[:, fixed[ONE]] = ALL
+        self._one = fixed[ONE]
+        self.clear()
         self.inputs = self._views(circuit.inputs, 2 * count + 2)
         self.outputs = self._views(watched, first)
         arrays: list[NDArray[Any]] = [self._steps, self._wires, self._cells]
@@ -129,6 +131,11 @@ class Simulator:
             name: self._wires[:, at : at + len(word)].swapaxes(0, 1)
             for (name, word), at in zip(words.items(), starts, strict=False)
         }
+
+    def clear(self) -> None:
+        """Set all state and inputs to zero."""
+        self._wires[:], self._cells[:] = 0, 0
+        self._wires[:, self._one] = ALL
 
     def lead(self, word: int) -> None:
         """Have each COPY node follow the first run of this word."""
