@@ -7,7 +7,7 @@ import pytest
 
 from ringsmith import cache, catalog
 from ringsmith.check import runner
-from ringsmith.check.case import Case, CheckFailure, Effort
+from ringsmith.check.case import Case, CheckFailure, Effort, Measured
 from ringsmith.cli import common
 from support.cores import design_of, planted
 
@@ -33,6 +33,18 @@ def test_every_check_passes_on_a_core(cli):
     report = json.loads(ran.out)
     assert (ran.status, report["passed"], list(report["checks"])) == (0, True, NAMES)
     assert all(check["applies"] and check["counts"] for check in report["checks"].values())
+
+
+@pytest.mark.ci
+def test_2048_decapsulations_do_not_leak_and_are_drawn(cli):
+    words = "--profile masked --only leakage --effort quick --report r.json --plot t.svg"
+    ran, report = cli(f"check ml-kem-768 {words}"), json.loads(Path("r.json").read_text())
+    assert (ran.status, "traces: 2,048" in ran.out) == (0, True), ran
+    assert report["not_run"] == [*NAMES, "shares", "probing"]
+    off, on = report["checks"]["leakage"]["figures"].values()
+    assert {"memory", "sponge", "ntt", "mac", "unpack", "pack", "choice"} <= set(off["flagged"])
+    assert 4 < on["highest"]["first order"] < on["threshold"] < on["highest"]["second order"]
+    assert "ml-kem-768 decaps: 2,048 traces" in Path("t.svg").read_text()
 
 
 def test_the_ntt_block_says_which_checks_do_not_apply(cli):
@@ -72,6 +84,19 @@ def test_a_run_goes_on_from_the_case_that_stopped_it(monkeypatch):
     runner.run(design, "wipe", Effort.QUICK, fresh=True)
     runner.run(design_of("ntt n=64"), "wipe", Effort.QUICK)
     assert "".join(ran[5:]) == "abcabc"
+
+
+def test_figures_are_remembered_and_reported_even_from_a_failure(monkeypatch):
+    def fails():
+        failure = CheckFailure("no")
+        failure.figures = {"t": 9}
+        raise failure
+
+    cases = [Case("a", iter([Measured({"tries": 1}, {"t": 2})]).__next__), Case("b", fails)]
+    monkeypatch.setitem(runner.CHECKS, "wipe", lambda *_: cases)
+    for _ in range(2):
+        entry = runner.run(design_of("ntt"), "wipe", Effort.QUICK)
+        assert (entry["passed"], entry["figures"]) == (False, {"a": {"t": 2}, "b": {"t": 9}})
 
 
 @pytest.mark.parametrize("check", NAMES)
@@ -121,6 +146,9 @@ def test_a_damaged_report_is_refused(cli, change, cause):
     [
         ("--only wipes", "did you mean wipe"),
         ("--effort lots", "quick"),
+        ("--only lint --only shares", "this ml-kem-768 core is not masked"),
+        ("--plot t.svg", "this ml-kem-768 core is not masked"),
+        ("--profile masked --only lint --plot t.svg", "--only leaves out"),
         ("--report nowhere/r.json", "its directory does not exist"),
     ],
 )
