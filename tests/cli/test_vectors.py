@@ -34,8 +34,9 @@ def test_every_acvp_case(cli, scheme, profile):
     assert result["skipped"] == sum(len(group["tests"]) for group in groups) - due
 
 
+@slow
 @pytest.mark.parametrize("flag", ["", "--clear"])
-@pytest.mark.parametrize("level", [on(f"ml-kem-{n} profile=masked", n) for n in LEVELS])
+@pytest.mark.parametrize("level", LEVELS)
 def test_a_masked_core_passes_every_file_that_the_fast_one_does(cli, level, flag):
     paths = [*VECTORS.glob("acvp/ML-KEM-*"), *VECTORS.glob(f"cctv/ML-KEM/*/ML-KEM-{level}.txt")]
     paths += VECTORS.glob(f"wycheproof/mlkem_{level}_*.json")
