@@ -18,8 +18,8 @@ The first word names it, and the others are its arguments:
 - ``diagram`` takes a core's label; ``jobs`` a label and names of its tables; ``description`` the
   name of a function of ml_kem.py.
 - ``hls-ladder`` and ``hls-profile`` take a scheme.
-- ``modules``, ``exchange``, ``parameter-sets``, ``litex``, ``hls-clocks`` and ``hls-gains`` take
-  nothing.
+- ``modules``, ``exchange``, ``parameter-sets``, ``litex``, ``hls-clocks``, ``hls-gains``,
+  ``masking-shares``, ``masking-probing`` and ``masking-leakage`` take nothing.
 """
 
 import json
@@ -39,6 +39,7 @@ from tools import (
     context,
     hls_figures,
     host,
+    masking_figures,
     paper_plots,
     rows,
     soc_figures,
@@ -58,6 +59,7 @@ _DRAWN: Mapping[str, Callable[..., str]] = {
 }
 _FROM_FILES: Mapping[str, Callable[..., str]] = {
     **hls_figures.TABLES,
+    **masking_figures.TABLES,
     "modules": unit_reference.page,
     "litex": soc_figures.table,
 }
@@ -124,6 +126,7 @@ def update(root: Path, sweeps: Sequence[Path]) -> list[Path]:
         records.save(root / records.DEFAULT_PATH, known)
     fresh = stale_pages(root, known) | {root / PLOT: comparisons.plot(known)}
     pictures = teaching.pictures() | paper_plots.pictures(known, root)
+    pictures |= masking_figures.pictures(root)
     if (root / wire.PAGE).exists():  # its waveforms need a simulator of their own
         pictures |= wire.pictures()
     fresh |= {root / path: picture for path, picture in pictures.items()}
