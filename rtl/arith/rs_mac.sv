@@ -15,7 +15,7 @@
 // entry that is still needed, and says how many are needed no more. At most 8 are in use at a time.
 //
 // It takes Rate multipliers, or twice that if Paired. Then Lanes / 2 more multiply by gamma, except
-// at half rate, where that is done in logic.
+// at half rate, where that is done in logic. Frugal pairs take three multipliers, and not four.
 //
 // Latency:    10 to 13 cycles, and 1 idle cycle between jobs.
 // Throughput: Rate coefficients a cycle.
@@ -32,6 +32,7 @@ module rs_mac
   parameter  int unsigned               Vectors = 4,   // polynomials stored; a power of two
   parameter  int unsigned               Sums    = 1,   // 1 or 2
   parameter  bit                        Paired  = 1'b1,
+  parameter  bit                        Frugal  = 1'b0,  // needs Paired, and not half rate
   parameter  bit                        Sweeps  = 1'b0,  // as rs_mac_vector
   parameter  bit                        Laps    = 1'b0,
   localparam int unsigned               Width   = $clog2(Q),
@@ -63,6 +64,10 @@ module rs_mac
 
   if (!(Rate inside {Lanes / 2, Lanes, 2 * Lanes}) || Lanes % 2 != 0) begin : gen_check
     $fatal(1, "rs_mac: Lanes must be even, and Rate half, once or twice that");
+  end
+
+  if (Frugal && !(Paired && Cycles == 1)) begin : gen_check_frugal
+    $fatal(1, "rs_mac: Frugal needs both coefficients of a pair in one cycle");
   end
 
   // ---- A step needs a beat of each factor, and credit if its sum is to leave.
@@ -145,7 +150,20 @@ module rs_mac
     .out_o  ({summed, push})
   );
 
-  for (genvar d = 0; d < Rate; d++) begin : gen_dot
+  for (genvar p = 0; p < (Frugal ? Rate / 2 : 0); p++) begin : gen_pair
+    rs_mac_pair #(.Q(Q)) u_pair (
+      .clk_i,
+      .a_i    (a_q[p]),
+      .b_i    (b[p]),
+      .use_c_i(accumulate_q2),
+      .c_i    (partial[2*p+:2]),
+      .sum_o  (sum[2*p+:2])
+    );
+
+    assign result[2*p+:2] = sum[2*p+:2];
+  end
+
+  for (genvar d = 0; d < (Frugal ? 0 : Rate); d++) begin : gen_dot
     localparam int unsigned Pair = d * Cycles / 2;
 
     logic [Terms-1:0][Width-1:0] left, right;

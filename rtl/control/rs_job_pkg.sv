@@ -19,12 +19,12 @@ package rs_job_pkg;
   typedef logic [63:0]              word_t;
   typedef logic [StoreAddrBits-1:0] addr_t;     // of a word in the store
   typedef logic [TableRowBits-1:0]  row_t;      // of a table
-  typedef logic [5:0]               program_t;
-  typedef row_t [63:0]              entries_t;  // where each program starts in one table
+  typedef logic [6:0]               program_t;
+  typedef row_t [127:0]             entries_t;  // where each program starts in one table
   typedef logic [2:0]               slot_t;     // of a resident key
   typedef logic [19:0]              beats_t;    // of a job; FrodoKEM-1344's matrix has 451,584
 
-  // A core has up to three security levels. With only one, its level is 0 and all values are equal.
+  // A core has up to three levels of a scheme. With one, its level is 0 and all values are equal.
   typedef logic [1:0]       level_t;
   typedef logic [2:0][31:0] per_level_t;
 

@@ -57,7 +57,7 @@ module rs_port
   // To the datapath.
   output logic        hold_o,           // its reset; program_o is settled before this falls
   output logic        wipe_o,
-  output logic [5:0]  program_o,        // the command's first program
+  output logic [6:0]  program_o,        // the command's first program
   output logic [1:0]  level_o,          // which of the core's parameter sets it uses
   output logic [2:0]  slot_o,           // and which key slot
   output logic        shared_o,         // its secrets cross in shares
@@ -208,7 +208,7 @@ module rs_port
     .stores_i  (incoming.command.store),
     .erases_i  (erase),
     .secret_i  (incoming.command.secret),
-    .level_i   (incoming.command.level),
+    .level_i   ({incoming.command.part, incoming.command.level}),
     .slot_i    (incoming.slot),
     .finished_i(finished && changes_slot && !wiping),
     .status_o  (slot_status)

@@ -26,7 +26,8 @@ module rs_program
   parameter logic [Width-1:0] Steady      = '0,
   // For each bit of a job, the highest that equals it in every row. They share that one's register.
   // Synthesis would merge them anyway, and a flip of what counts twice would keep the parity.
-  parameter logic [Width-1:0][7:0] Twins  = '0
+  parameter logic [Width-1:0][7:0] Twins  = '0,
+  parameter bit               InRam       = 1'b0  // the jobs are in block RAM, and not in logic
 ) (
   input  logic             clk_i,
   input  logic             rst_i,
@@ -40,6 +41,7 @@ module rs_program
   output logic             upset_o      // a bit has flipped; no later than 1 cycle after job_o
 );
   localparam int unsigned PcWidth = Depth > 1 ? $clog2(Depth) : 1;
+  localparam int unsigned Numbers = 2 ** $bits(program_t);
   localparam int unsigned Pages   = (Depth + 63) / 64;
 
   // The table is cut into pages, since elaborators take quadratic time over one long constant.
@@ -63,11 +65,12 @@ module rs_program
     for (int i = 0; i < 64; i++) parities[i] = ~^(rows[i] & Stored);
   endfunction
 
-  function automatic logic [63:0][PcWidth-1:0] narrowed(entries_t rows);
-    for (int p = 0; p < 64; p++) narrowed[p] = PcWidth'(rows[p]);
+  function automatic logic [Numbers-1:0][PcWidth-1:0] narrowed(entries_t rows);
+    for (int p = 0; p < Numbers; p++) narrowed[p] = PcWidth'(rows[p]);
   endfunction
 
   logic [Pages-1:0][Width:0] paged;    // row pc_q of each page, below its parity
+  logic [Width:0]            listed;   // and that of its own page
   logic [Width:0]            next;
   logic [Width-1:0]          job_q;
   logic [PcWidth-1:0]        pc_q;     // the row after job_q's
@@ -85,12 +88,12 @@ module rs_program
 
   assign finished_o = !job_q[Width-1] && !fetch_q;
 
-  rs_rom #(.Width(PcWidth), .Depth(64), .Words(narrowed(Entries))) u_entries (
+  rs_rom #(.Width(PcWidth), .Depth(Numbers), .Words(narrowed(Entries))) u_entries (
     .addr_i(program_i),
     .data_o(entry)
   );
 
-  rs_rom #(.Width(PcWidth), .Depth(64), .Words(narrowed(Returns))) u_returns (
+  rs_rom #(.Width(PcWidth), .Depth(Numbers), .Words(narrowed(Returns))) u_returns (
     .addr_i(program_i),
     .data_o(back)
   );
@@ -102,19 +105,36 @@ module rs_program
     assign paged[p][Width] = 1'(Parities >> 6'(pc_q));
 
     for (genvar b = 0; b < Width; b++) begin : gen_bit
-      localparam logic [63:0] Column = column(Rows, b);
+      localparam logic [63:0] Column = InRam ? '0 : column(Rows, b);
       assign paged[p][b] = 1'(Column >> 6'(pc_q));
     end
   end
 
   if (Pages == 1) begin : gen_short
-    assign next = paged[0];
+    assign listed = paged[0];
   end else begin : gen_long
     rs_mux #(.Width(Width + 1), .Inputs(Pages)) u_page (
       .select_i(pc_q[PcWidth-1:6]),
       .in_i    (paged),
-      .out_o   (next)
+      .out_o   (listed)
     );
+  end
+
+  // The RAM takes each new value of pc_q together with it. The parity stays in logic, and so covers
+  // the RAM and its read register too.
+  if (InRam) begin : gen_ram
+    logic [Width-1:0] row;
+
+    rs_block_rom #(.Width(Width), .Depth(Depth), .Words(Jobs), .Used(Stored)) u_jobs (
+      .clk_i,
+      .read_i(rst_i || rewind_i || again_i || fetch_q || done_i),
+      .addr_i(rst_i ? entry_q : rewind_i ? PcWidth'(row_i) : again_i ? back_q : pc_q + 1'b1),
+      .data_o(row)
+    );
+
+    assign next = listed | {1'b0, row};
+  end else begin : gen_logic
+    assign next = listed;
   end
 
   always_ff @(posedge clk_i) begin

@@ -18,7 +18,7 @@ module rs_slot_table
   input  logic       stores_i,    // or puts one there,
   input  logic       erases_i,    // or empties it
   input  logic       secret_i,    // the key that it needs or brings is a secret one,
-  input  logic [1:0] level_i,     // of this parameter set
+  input  logic [2:0] level_i,     // of this parameter set
   input  logic [2:0] slot_i,
   input  logic       finished_i,  // the command has succeeded
   output status_e    status_o,
@@ -29,7 +29,7 @@ module rs_slot_table
   typedef struct packed {
     logic       filled;
     logic       secret;
-    logic [1:0] level;
+    logic [2:0] level;
   } entry_t;
 
   entry_t [MaxSlots-1:0] entries_q;

@@ -12,6 +12,7 @@ from ringsmith.schemes import (
     kyber,
     ml_dsa,
     ml_kem,
+    ml_kem_dsa,
     newhope,
     ntru,
     ntt,
@@ -21,7 +22,8 @@ from ringsmith.schemes import (
 from ringsmith.spelling import fold, hint
 
 FAMILIES: list[Family] = [
-    *(one.FAMILY for one in (ml_kem, kyber, ml_dsa, dilithium, saber, ntru, frodo, newhope)),
+    *(one.FAMILY for one in (ml_kem, kyber, ml_dsa, dilithium, ml_kem_dsa)),
+    *(one.FAMILY for one in (saber, ntru, frodo, newhope)),
     *(study.LWE, study.RLWE, study.MLWE, ntt.FAMILY),
 ]
 

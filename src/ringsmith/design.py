@@ -105,6 +105,8 @@ class Design:
     units: tuple[str, ...] = ()  # names of the bits of the top's `activity` signal, bit 0 first
     # Of a core with several levels: name -> parameter set and commands. Its own are the last's.
     parameter_sets: Mapping[str, tuple[int, Mapping[str, Command]]] = field(default_factory=dict)
+    # Of a core that joins two families: by the name of each level, that of its own family.
+    level_configs: Mapping[str, Config] = field(default_factory=dict)
     patience: int = PATIENCE
     counter_steps: Mapping[str, int] = field(default_factory=dict)  # of each level's retry loop
     # For the structural check: the instances whose every net is control, and by the name of each
@@ -131,10 +133,14 @@ class Design:
 
     @property
     def levels(self) -> Mapping[str, "Design"]:
-        """Return the same RTL as each of its levels uses it, by the level's scheme name."""
+        """Return the same RTL as each of its levels uses it, by the level's scheme name. Each has
+        its own family's options and operations."""
         views = {
             name: replace(
-                self, config=replace(self.config, scheme=name), parameter_set=code, commands=own
+                self,
+                config=replace(self.level_configs.get(name, self.config), scheme=name),
+                parameter_set=code,
+                commands=own,
             )
             for name, (code, own) in self.parameter_sets.items()
         }

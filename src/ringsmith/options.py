@@ -49,6 +49,7 @@ class Host(Enum):
     KEM = auto()
     PKE = auto()  # a KEM, and the bare encryption too
     SIGNATURE = auto()
+    KEM_AND_SIGNATURE = auto()  # each level is of one or the other
     NTT = auto()
 
 

@@ -20,13 +20,16 @@ _PUBLIC = {"encaps", "verify"}
 _SOURCES = {"seed": KeySource.SEED, "slot": KeySource.SLOT, "store": KeySource.EXPANDED}
 
 
+def require_use_of_slots(config: Config) -> None:
+    if config.slots and not set(config.operations) & (_SECRET | _PUBLIC):
+        raise ConfigError("option slots needs an operation that uses a key; keygen does not")
+
+
 def chosen(config: Config, described: Iterable[str]) -> list[str]:
     """Return the described commands that this configuration builds."""
     built, seeds = set(config.operations), config.options.get("seed_keys") == "yes"
     names = built | {f"{method}_seed" for method in built if seeds}
-    if config.slots:
-        if not built & (_SECRET | _PUBLIC):
-            raise ConfigError("option slots needs an operation that uses a key; keygen does not")
+    if config.slots and built & (_SECRET | _PUBLIC):
         names |= {f"{method}_slot" for method in built}
         if built & _PUBLIC:
             names.add("load_public_key")

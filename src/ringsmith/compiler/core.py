@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from ringsmith import sources
 from ringsmith.compiler import commands, tables, wipe
@@ -21,7 +21,7 @@ from ringsmith.errors import CompileError
 
 Steps = Callable[[str, Machine], Tracer]  # a subclass of Tracer
 
-MOST_PROGRAMS = 64  # rs_job_pkg::program_t
+MOST_PROGRAMS = 2**protocol.PROGRAM_BITS
 # The instances of rs_core that hold its control state.
 _CONTROLLERS = ("u_phases", "u_datapath.u_sequencer")
 # What rs_receiver keeps of a packet's header, which comes in on the same wires as the data.
@@ -42,6 +42,13 @@ def routine(
     return schedule(traced, machine)
 
 
+class _Level(NamedTuple):
+    core: "Core"  # whose machine and steps its descriptions are traced on
+    config: Config  # of that core
+    part: int  # the number of that core,
+    number: int  # and its own among that core's levels
+
+
 @dataclass(frozen=True)
 class Core:
     """A machine, and the parameter sets that run on it, from the lowest level to the highest."""
@@ -52,15 +59,33 @@ class Core:
     message_forms: tuple[int, ...] = ()  # that a command with a message accepts
     attempt_cap: int = 1  # of a retry loop
     patience: int = PATIENCE
+    parts: tuple[tuple[Config, "Core"], ...] = ()
+
+    @classmethod
+    def of_parts(cls, machine: Machine, parts: Sequence[tuple[Config, "Core"]]) -> Self:
+        """Return one core for one or two others, whose machines are parts of ``machine``. Only the
+        last may have a retry loop, or units that depend on the level."""
+        schemes = {name: scheme for _, core in parts for name, scheme in core.schemes.items()}
+        cap, patience = parts[-1][1].attempt_cap, max(core.patience for _, core in parts)
+        return cls(machine, Tracer, schemes, (), cap, patience, tuple(parts))
+
+    def _levels(self, config: Config) -> dict[str, _Level]:
+        return {
+            name: _Level(core, own, part, number)
+            for part, (own, core) in enumerate(self.parts or [(config, self)])
+            for number, name in enumerate(core.schemes)
+        }
 
     def routines(self, config: Config) -> dict[tuple[str, str], Routine]:
         """Return each command that a configuration builds, by its level's name and its own."""
+        commands.require_use_of_slots(config)
         return {
             (level, name): routine(
-                self.machine, self.steps, name, scheme.operations[name], scheme.parameters
+                core.machine, core.steps, name, scheme.operations[name], scheme.parameters
             )
-            for level, scheme in self.schemes.items()
-            for name in commands.chosen(config, scheme.operations)
+            for level, (core, own, *_) in self._levels(config).items()
+            for scheme in [self.schemes[level]]
+            for name in commands.chosen(own, scheme.operations)
         }
 
     def compile(self, config: Config) -> Design:
@@ -70,7 +95,7 @@ class Core:
         drain = wipe.drain(netlist, routines, self.machine.distant)
         netlist.units = {name: unit.draining(drain) for name, unit in netlist.units.items()}
         flush = wipe.flush(netlist, routines, self.machine.distant)
-        entries = self._entries(by_name, netlist, flush)
+        entries = self._entries(config, by_name, netlist, flush)
         sets: dict[str, tuple[int, dict[str, Command]]] = {
             level: (scheme.code, {}) for level, scheme in self.schemes.items()
         }
@@ -90,6 +115,7 @@ class Core:
             commands=own,
             units=("input", *(name for name, _ in timeline), "output"),
             parameter_sets=sets if len(sets) > 1 else {},
+            level_configs={name: own for own, part in self.parts for name in part.schemes},
             patience=self.patience,
             counter_steps={level: scheme.counter_step for level, scheme in self.schemes.items()},
             controllers=_CONTROLLERS,
@@ -99,18 +125,23 @@ class Core:
         )
 
     def _entries(
-        self, routines: Mapping[tuple[str, str], Routine], netlist: Netlist, flush: int
+        self,
+        config: Config,
+        routines: Mapping[tuple[str, str], Routine],
+        netlist: Netlist,
+        flush: int,
     ) -> list[protocol.Entry]:
-        entries, programs = [], 0
+        entries, programs, levels = [], 0, self._levels(config)
         for ((level, name), own), layout in zip(routines.items(), netlist.layouts, strict=True):
             cycles = wipe.cycles(netlist, own, layout, self.machine.distant, flush)
-            forms = self.message_forms if own.takes_message else ()
+            forms = levels[level].core.message_forms if own.takes_message else ()
             entries.append(
                 protocol.Entry(
                     f"{level} {name}",
                     commands.command(name, own, cycles, forms, masked=self.machine.masked),
                     self.schemes[level].code,
-                    level=list(self.schemes).index(level),
+                    part=levels[level].part,
+                    level=levels[level].number,
                     first_program=programs,
                     checks=any(job.compares for job in own.programs[-1].jobs),
                 )
@@ -133,7 +164,8 @@ class Core:
         sizes = tables.sizes(netlist, filled)
         units = datapath.instances(netlist)
         jobs = [job for unit in units for job in unit.job_types]
-        steps = [scheme.counter_step for scheme in self.schemes.values()]
+        looping = self.parts[-1][1] if self.parts else self
+        steps = [scheme.counter_step for scheme in looping.schemes.values()]
         numbers = {"AttemptCap": self.attempt_cap, "TimelineRows": len(timeline)}
         numbers["FlushCycles"] = wipe.flush(netlist, routines, self.machine.distant)
         numbers["Masked"] = int(self.machine.masked)
@@ -151,6 +183,7 @@ class Core:
             "generated/rs_sequencer.sv": sequencer.sequencer(filled),
             "generated/rs_datapath.sv": wiring.text(config.scheme, timeline),
             **{path: text for unit in units for path, text in unit.sources.items()},
+            **{path: text for unit in units for path, text in unit.shared_sources(units).items()},
         }
 
 

@@ -38,6 +38,8 @@ class Machine:
     planned: bool = False
     # Units that begin a lap only once the last is rejected. All others run ahead of the verdict.
     judged: tuple[str, ...] = ()
+    # The tables that are long and wide enough to be cheaper in block RAM than in logic.
+    tables_in_ram: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         names = [unit.name for unit in self.every_unit()]

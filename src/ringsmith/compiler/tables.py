@@ -33,6 +33,7 @@ class Listing:
     entries: list[int] = field(default_factory=list)  # the first row of each program
     returns: dict[int, int] = field(default_factory=dict)  # of its loop, for those with laps
     judged: bool = False  # it begins a lap only once the last is rejected
+    in_ram: bool = False
 
     @property
     def loops(self) -> bool:
@@ -50,7 +51,8 @@ class Listing:
 
 def lower(netlist: Netlist, routines: Sequence[Routine]) -> dict[str, Listing]:
     """Return each table that has a job. Programs are numbered in the order of the routines."""
-    listings = {t.name: Listing(t) for unit in netlist.units.values() for t in unit.tables}
+    every = (table for unit in netlist.units.values() for table in unit.tables)
+    listings = {t.name: Listing(t, in_ram=t.name in netlist.tables_in_ram) for t in every}
     for unit in (netlist.units[name] for name in netlist.judged if name in netlist.units):
         for name in listings.keys() & {fabric.reads(unit.name), *(t.name for t in unit.tables)}:
             listings[name].judged = True

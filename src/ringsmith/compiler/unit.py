@@ -224,6 +224,10 @@ class Unit:
         """Return path -> text of any RTL that it needs and that is not in the library."""
         return {}
 
+    def shared_sources(self, units: Sequence["Unit"]) -> Mapping[str, str]:
+        """Likewise, for files that must serve all the units of its core."""
+        return {}
+
     @property
     def random_bits(self) -> int:
         """That its pin random_i takes in each cycle."""

@@ -9,6 +9,7 @@ from ringsmith.design import Design
 from ringsmith.options import Host
 from ringsmith.sim.dsa import DsaCore
 from ringsmith.sim.kem import KemCore, PkeKemCore
+from ringsmith.sim.kem_dsa import KemDsaCore
 from ringsmith.sim.model import Settings
 from ringsmith.sim.ntt import NttCore
 
@@ -17,6 +18,7 @@ _CORES: Mapping[Host, Callable[[Design, Settings], Any]] = {
     Host.KEM: KemCore,
     Host.PKE: PkeKemCore,
     Host.SIGNATURE: DsaCore,
+    Host.KEM_AND_SIGNATURE: KemDsaCore,
     Host.NTT: NttCore,
 }
 

@@ -86,9 +86,8 @@ class Ntt(Unit):
             "Twiddles": Constant("Twiddles", about, self.ring.bits, tuple(words)),
         }
 
-    @property
-    def sources(self) -> Mapping[str, str]:
-        return reductions.reduction_sources([self.reduction])
+    def shared_sources(self, units: Sequence[Unit]) -> Mapping[str, str]:
+        return reductions.reduction_sources(u.reduction for u in units if isinstance(u, Ntt))
 
     @property
     def ports(self) -> Mapping[str, Port]:

@@ -114,6 +114,7 @@ class Mac(Multiplier):
     sums: int = 1  # that can be open at once; 2 needs operands that are kept
     sweeps: bool = False  # the vector's memory finishes its wipe beside the next command
     aside: bool = False  # it works beside the main one, on the `Operands` that are `aside`
+    frugal: bool = False  # a pair takes three multipliers and some logic, in place of four
     laps: bool = False  # some of its jobs are in a loop
 
     @property
@@ -135,6 +136,7 @@ class Mac(Multiplier):
         sizes["Vectors"] = self.vectors
         sizes |= {"Sums": self.sums} if self.sums > 1 else {}
         sizes |= {"Sweeps": "1'b1"} if self.sweeps else {}
+        sizes |= {"Frugal": "1'b1"} if self.frugal else {}
         sizes |= {"Laps": "1'b1"} if self.laps else {}
         if 2**layers == n:
             return {**sizes, "Paired": "1'b0"}

@@ -92,7 +92,7 @@ class Keyring(Stage):
 
     payload: Payload = WORD
     slots: int = 1
-    words: int = 0  # of a slot
+    words: int = 0  # of a slot; by default, as many as the commands recall
 
     outlasts_programs = shows_what_it_holds = True
 
@@ -205,5 +205,6 @@ class WordSteps(Tracer):
         region = End(*link.after.split("."))
         if region in self.routine.region_words:
             raise CompileError("a slot's bytes come before any hash")
-        self.routine.slot_words = words_in(size)
-        return self.allocate(region, size, None, secret=True)
+        self.routine.slot_words = max(words_in(size), keyring.words)
+        whole = self.allocate(region, WORD_BYTES * self.routine.slot_words, None, secret=True)
+        return whole.part(0, size)

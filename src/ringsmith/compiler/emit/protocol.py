@@ -11,6 +11,7 @@ from ringsmith.design import Command
 from ringsmith.protocol import WORD_BYTES, Form, KeySource, Layout, Operation, Status
 
 PATH = "generated/rs_protocol_pkg.sv"
+PROGRAM_BITS = 7  # as rs_job_pkg::program_t
 COUNT_BITS = 10  # of the words in a packet, unless it has more
 # From rs_receiver to rs_message: a run of `bytes` bytes, or the end; and two header fields.
 MESSAGE: Layout = (("context_bytes", 8), ("form", 2), ("bytes", 4), ("ends", 1), ("valid", 1))
@@ -38,8 +39,9 @@ def _command_layout(count_bits: int) -> Layout:
         ("message", 1),
         ("checks", 1),  # no success without a comparison that passed
         ("secret", 1),  # of the key in its slot
-        ("level", 2),
-        ("first_program", 6),
+        ("part", 1),  # of a core for two standards
+        ("level", 2),  # within that part
+        ("first_program", PROGRAM_BITS),
         ("wipe_cycles", 14),
         ("response_words", count_bits),
         ("request_words", count_bits),
@@ -99,6 +101,7 @@ class Entry:
     name: str
     command: Command
     parameter_set: int
+    part: int
     level: int
     first_program: int
     checks: bool
@@ -154,6 +157,7 @@ def _pattern(entry: Entry, count_bits: int, shared: bool) -> str:
         "response_words": response // WORD_BYTES,
         "wipe_cycles": command.wipe_cycles,
         "first_program": entry.first_program,
+        "part": entry.part,
         "level": entry.level,
         "secret": commands.is_secret(command),
         "checks": entry.checks,

@@ -159,6 +159,8 @@ def _program(listing: Listing, number: int) -> str:
         again = "retry_i" if listing.judged else f"loops_i && finished[{number}]"
     if _steady(table.job, _jobs(listing)):
         parameters["Steady"] = f"{camel(table.name)}Steady"
+    if listing.in_ram:
+        parameters["InRam"] = "1'b1"
     connections = {
         "clk_i": "clk_i",
         "rst_i": "rst_i",

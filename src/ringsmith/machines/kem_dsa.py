@@ -1,0 +1,95 @@
+"""The machine of ML-KEM and ML-DSA in one core.
+
+It is ML-DSA's machine, with ML-KEM's arithmetic, sampler and codecs beside its own. The port, the
+store, the sponge, the word unit and the keyring serve both. Each standard's description is traced
+on a *part*: a machine of the shared units and that standard's own.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ringsmith.compiler.fabric import reads
+from ringsmith.compiler.machine import Link, Machine
+from ringsmith.compiler.unit import Unit
+from ringsmith.machines import options
+from ringsmith.options import Option
+from ringsmith.units.codec import Packer
+from ringsmith.units.hash import HashUnit
+from ringsmith.units.products import Mac, Operands
+from ringsmith.units.words import Keyring
+
+OPTIONS = (Option("profile", "as for each standard alone", ("fast", "compact")),)
+# Of ML-KEM's part. Commands cannot overlap, since ML-DSA's memories have no sweepers.
+KEM_OPTIONS: options.Options = {"overlap": "no"}
+
+_KEM = "kem_"  # before the names of its own units
+_SLOT_WORDS = 12  # ML-DSA's tr and K, which are more than ML-KEM's H(ek) and z
+
+
+class Parts(NamedTuple):
+    whole: Machine
+    kem: Machine
+    dsa: Machine
+
+
+def join(kem: Machine, dsa: Machine) -> Parts:
+    """Return one machine for two, which have the same sponge and store."""
+    shared = {"sponge", "words", "message", kem.memory.name}
+    names = {unit.name: _KEM + unit.name for unit in kem.units if unit.name not in shared}
+    kem_units = [_beside(unit, names) for unit in kem.units if unit.name in names]
+
+    sponge = dsa.unit("sponge")
+    assert isinstance(sponge, HashUnit)
+    memory = replace(
+        dsa.memory,
+        writers=(*dsa.memory.writers, names["pack"]),
+        readers=_readers(kem.memory.readers, names),
+    )
+    dsa = dsa.replacing(replace(sponge, feeds=(*sponge.feeds, names["sampler"])))
+    links, rows = tuple(map(_with_fixed_slots, dsa.links)), dict(kem.timeline)
+    whole = replace(
+        dsa,
+        units=(*dsa.units, *kem_units),
+        memory=memory,
+        links=links,
+        tables_in_ram=(sponge.name, sponge.digests, reads(sponge.name)),
+        timeline=tuple(
+            (row, (*units, *(names[name] for name in rows[row] if name in names)))
+            for row, units in dsa.timeline
+        ),
+    )
+
+    def part(units: Sequence[Unit], links: Sequence[Link], like: Machine) -> Machine:
+        own = {unit.name for unit in units}
+        seen = replace(
+            memory,
+            writers=tuple(name for name in memory.writers if name in own),
+            readers=tuple(name for name in memory.readers if name in own),
+        )
+        return replace(like, units=tuple(units), memory=seen, links=tuple(links))
+
+    common = [unit for unit in dsa.units if unit.name in shared]
+    digests = [link for link in links if link.after == "sponge.to_memory"]
+    return Parts(whole, part(common + kem_units, digests, kem), part(dsa.units, links, dsa))
+
+
+def _beside(unit: Unit, names: Mapping[str, str]) -> Unit:
+    """Return one of ML-KEM's own units, as it stands in this machine."""
+    if isinstance(unit, Packer):
+        unit = replace(unit, y_from=tuple(names[name] for name in unit.y_from))
+    elif isinstance(unit, Mac):  # DSPs are what a part runs out of first
+        unit = replace(unit, frugal=unit.rate >= unit.lanes)
+    elif isinstance(unit, Operands):  # or its wipe would be the longest
+        unit = replace(unit, banked=unit.kept)
+    return replace(unit, name=names[unit.name])
+
+
+def _readers(readers: Sequence[str], names: Mapping[str, str]) -> tuple[str, ...]:
+    """The two unpackers never work at once, so they stand together in ML-KEM's order of priority."""
+    return tuple(own for name in readers for own in dict.fromkeys((name, names.get(name, name))))
+
+
+def _with_fixed_slots(link: Link) -> Link:
+    units = (replace(u, words=_SLOT_WORDS) if isinstance(u, Keyring) else u for u in link.through)
+    return replace(link, through=tuple(units))

@@ -1,0 +1,53 @@
+"""ML-KEM (FIPS 203) and ML-DSA (FIPS 204) in one core, from their own descriptions."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ringsmith.compiler import commands
+from ringsmith.compiler.core import Core
+from ringsmith.design import Config, OptionValue
+from ringsmith.machines import kem_dsa
+from ringsmith.options import Density, Family, Host
+from ringsmith.schemes import ml_dsa, ml_kem
+
+NAME = "ml-kem-dsa"
+
+
+def complete(given: Mapping[str, OptionValue]) -> dict[str, OptionValue]:
+    return {"profile": "fast", **commands.KEY_DEFAULTS, **given}
+
+
+def _part(config: Config, family: Family, **changes: OptionValue) -> Config:
+    """Return the configuration of one standard alone, at all its levels."""
+    operations = tuple(name for name in family.operations if name in config.operations)
+    options = family.complete({**config.options, **changes})
+    return Config(family.name, family.name, options, operations)
+
+
+def core(config: Config) -> Core:
+    """A standard with none of its operations is left out; `keygen` counts for both."""
+    kem = _part(config, ml_kem.FAMILY, **kem_dsa.KEM_OPTIONS)
+    dsa = _part(config, ml_dsa.FAMILY)
+    kem_core = ml_kem.core(kem)
+    dsa_core = ml_dsa.core(replace(dsa, operations=dsa.operations or ("verify",)))
+    machines = kem_dsa.join(kem_core.machine, dsa_core.machine)
+    parts = [
+        (kem, replace(kem_core, machine=machines.kem)),
+        (dsa, replace(dsa_core, machine=machines.dsa)),
+    ]
+    return Core.of_parts(machines.whole, [part for part in parts if part[0].operations])
+
+
+FAMILY = Family(
+    NAME,
+    "FIPS 203 and FIPS 204",
+    (NAME,),
+    tuple(dict.fromkeys(ml_kem.FAMILY.operations + ml_dsa.FAMILY.operations)),
+    kem_dsa.OPTIONS + commands.KEY_OPTIONS,
+    complete,
+    core,
+    fit_for_use=True,
+    host=Host.KEM_AND_SIGNATURE,
+    checked_against="kyber-py and dilithium-py",
+    density=Density.ANCHORED,
+)
