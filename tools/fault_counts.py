@@ -7,12 +7,14 @@ import sys
 from collections import Counter
 
 from ringsmith.check import faults
+from ringsmith.check.case import Effort
 from ringsmith.measure.labels import design_of
 
 
 def row(label: str, kind: str) -> str:
     design = design_of(label)
-    rejects = faults.rejects(design).values()
+    levels = filter(faults.can_reject, Effort.QUICK.levels(design))
+    rejects = [beats for level in levels for beats in faults.rejects(level).values()]
     outcomes = [faults.campaign(design, beats, kind, faults.WIDE[kind]) for beats in rejects]
     accepts = sum((outcome.accepts for outcome in outcomes), Counter[str]())
     flips = sum(outcome.flips for outcome in outcomes)

@@ -19,8 +19,10 @@ from dilithium_py.ml_dsa import ML_DSA_44
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
 
 from ringsmith import catalog, registers, toolchain
+from ringsmith.flow.bundle import driver
 from ringsmith.sim.build import build_library
 from support import ROOT
+from support.cores import design_of
 from support.exports import Exported
 
 HERE = Path(__file__).parent
@@ -38,6 +40,7 @@ OTHER_BUILDS = [
     ("efrodokem-640", {}),
     ("rlwe-512", {"security": "cpa", "prng": "trivium"}),
     ("ml-kem", {"profile": "masked", "operations": "encaps"}),
+    ("ml-kem-dsa", {"profile": "compact", "operations": "decaps,verify"}),
     ("ml-dsa", {}),
 ]
 
@@ -205,6 +208,35 @@ def test_masked_scenarios_that_judge_themselves(masked, name, way):
     assert masked(name, way) == {}
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("way", ["registers", "dma"])
+def test_one_driver_for_both_standards(tmp_path, way):
+    exported = Exported(tmp_path / "core", "ml-kem-dsa", profile="compact", slots=2)
+    found = run(link(tmp_path, [exported], [HERE / "kem_dsa.c"]), simulator(exported, "dma"), way)
+    secret_key, (public_key, _) = (
+        ML_KEM_768.key_derive(ENTROPY[:64])[1],
+        ML_DSA_44.key_derive(ENTROPY[:32]),
+    )
+    assert found["shared_secret"] == ML_KEM_768.decaps(secret_key, found["ciphertext"])
+    assert ML_DSA_44.verify(public_key, found["ciphertext"], found["signature"])
+
+
+def test_the_sizes_of_a_core_for_both_standards_suit_every_level():
+    files = driver.files(design_of("ml-kem-dsa operations=keygen,decaps slots=1"))
+    config = files["driver/rs_config.h"]
+    sizes = dict(re.findall(r"#define RS_(\w+)_BYTES (\d+)u", config))
+    wanted = {
+        "SECRET_KEY": 4896,
+        "SEED": 64,
+        "ML_DSA_44_SEED": 32,
+        "CIPHERTEXT": 1568,
+        "WORK": 1568,
+    }
+    assert {name: int(sizes[name]) for name in wanted} == wanted
+    assert "RS_HAS_DECAPS_SLOT" in config and "RS_BUILT_KEY_SOURCES UINT64_C(0x7)" in config
+    assert "{9, RS_OP_ERASE" in files["driver/rs_commands.c"]
+
+
 @pytest.mark.parametrize(("scheme", "options"), OTHER_BUILDS[:-1])
 def test_other_drivers_compile_without_a_c_library(tmp_path, scheme, options):
     exported = Exported(tmp_path / "core", scheme, **options)
@@ -224,7 +256,7 @@ def test_other_drivers_pass_their_self_test(tmp_path, scheme, options):
 @pytest.mark.parametrize("family", catalog.FAMILIES, ids=lambda family: family.name)
 def test_responses_have_the_shape_that_the_driver_relies_on(family):
     design = catalog.compile_design(catalog.configure(family.schemes[0]))
-    for command in design.commands.values():
+    for command in (c for level in design.levels.values() for c in level.commands.values()):
         first, *others = command.response
         assert first.offset == 0 and len(others) < 2
         for second in others:

@@ -69,7 +69,9 @@ def test_an_export_lints_beside_files_with_or_without_a_timescale(cli, tmp_path,
     assert not [path for path, text in tree("out/rtl").items() if b"`timescale" in text]
 
 
-@pytest.mark.parametrize("scheme", ["ml-kem --set slots=1", "ml-dsa-65", "ntru-hrss-701"])
+@pytest.mark.parametrize(
+    "scheme", ["ml-kem --set slots=1", "ml-dsa-65", "ml-kem-dsa", "ntru-hrss-701"]
+)
 def test_the_data_sheet_is_right_for_each_command_and_stands_alone(cli, scheme):
     cli(f"export {scheme} --name ip -o out")
     found, sheet = manifest("out"), Path("out/README.md").read_text()

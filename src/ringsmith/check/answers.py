@@ -5,7 +5,9 @@ from contextlib import closing
 from functools import partial
 from random import Random
 
+from ringsmith import parts
 from ringsmith.check.abuse.campaign import Campaign
+from ringsmith.check.abuse.wire_model import OK
 from ringsmith.check.case import Case, Counts, Effort, require
 from ringsmith.check.inputs import beats_of, flipped, is_cold, sharings, steps_of
 from ringsmith.design import Design
@@ -24,6 +26,9 @@ def cases(design: Design, effort: Effort) -> Iterator[Case]:
             if design.commands:
                 title = f"{name}, {flips} altered inputs{how}"
                 yield Case(title, partial(_altered, design, level, flips, shared))
+    if len(parts.of(design)) > 1:
+        for seed in range(effort.pick(1, 3, 50)):
+            yield Case(f"both standards in turn, seed {seed}", partial(_in_turn, design, seed))
 
 
 def _sound(level: Design, rounds: int, stall: float, shared: bool) -> Counts:
@@ -32,6 +37,30 @@ def _sound(level: Design, rounds: int, stall: float, shared: bool) -> Counts:
     for trial in trials:
         require(trial.agrees, f"{trial.method} differs from {bench.reference_name(level)}")
     return {"operations": len(trials)}
+
+
+def _in_turn(design: Design, seed: int) -> Counts:
+    """Send every command of one level of each standard, shuffled and back to back; and again with
+    a key of each in the slot that the commands name."""
+    streams = Streams(design, Settings(seed=seed))
+    with closing(streams.model):
+        judge = Campaign(design, streams, seed)
+        abuser, random, statuses = judge.abuser, judge.random, []
+        keys = [
+            random.choice([key for key in abuser.keys if key.level.config.scheme in part.levels])
+            for part in parts.of(design)
+        ]
+        every = [(name, key) for key in keys for name in key.level.commands]
+        loads = [(name, key) for name, key in every if key.level.commands[name].store]
+        uses = [use for use in every if use not in loads and use[0] != "erase"]
+        for key in keys:
+            load = [one for one in loads if one[1] is key]
+            turn = random.sample(uses, len(uses))
+            turn = [random.choice(load), *turn, ("erase", key)] if load else turn
+            packets = (packet for name, own in turn for packet in abuser.good(name, own, slot=0))
+            statuses += judge.send([beat for packet in packets for beat in packet])
+    require(statuses.count(OK) > len(statuses) / 2, "most sound commands were refused")
+    return {"commands in turn": len(statuses)}
 
 
 def _altered(design: Design, level: Design, flips: int, shared: bool) -> Counts:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, TypeVar
 
+from ringsmith import parts
 from ringsmith.design import Design
 from ringsmith.errors import RingsmithError
 
@@ -21,9 +22,12 @@ class Effort(StrEnum):
         return {Effort.QUICK: quick, Effort.NORMAL: normal, Effort.FULL: full}[self]
 
     def levels(self, design: Design) -> list[Design]:
-        """Return the levels of a core to try: the lowest; that and the highest; or all."""
-        every = list(design.levels.values())
-        return self.pick(every[:1], every[:1] + every[1:][-1:], every)
+        """Return the levels to try, of each standard: the lowest; that and the highest; or all."""
+        chosen: list[Design] = []
+        for part in parts.of(design):
+            every = list(part.levels.values())
+            chosen += self.pick(every[:1], every[:1] + every[1:][-1:], every)
+        return chosen
 
 
 @dataclass(frozen=True)

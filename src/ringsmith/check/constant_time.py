@@ -25,7 +25,7 @@ def cases(design: Design, effort: Effort) -> Iterator[Case]:
     if not design.commands:
         yield Case("the cycles of each operation", partial(block.constant_time, design))
         return
-    if not commands_of(design.single):
+    if not any(map(commands_of, design.levels.values())):
         raise NotApplicable("it has no command whose secrets can vary while its public values stay")
     for level in effort.levels(design):
         for name in commands_of(level):

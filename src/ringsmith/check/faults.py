@@ -16,7 +16,7 @@ from ringsmith.check.case import Case, Counts, Effort, NotApplicable, require, s
 from ringsmith.check.inputs import beats_of, exchange_of, flipped
 from ringsmith.check.probe import DECISION, MASKED_DECISION, SEQUENCER, Probe, ending_in
 from ringsmith.design import Design
-from ringsmith.protocol import WORD_BYTES, Status
+from ringsmith.protocol import WORD_BYTES, Operation, Status
 from ringsmith.sim import framing
 from ringsmith.sim.stream import Beat
 
@@ -55,10 +55,10 @@ _NARROW = {"decision": Reach(24, 0, "first_q"), "sequencer": Reach(12, 0)}
 
 
 def cases(design: Design, effort: Effort) -> Iterator[Case]:
-    if not {"decaps", "verify"} & design.single.commands.keys():
+    if not any(map(can_reject, design.levels.values())):
         raise NotApplicable("it has no decaps or verify, so it rejects nothing")
     reaches = WIDE if effort is Effort.FULL else _NARROW
-    for level in effort.levels(design):
+    for level in filter(can_reject, effort.levels(design)):
         for name, beats in list(rejects(level).items())[: effort.pick(1, None, None)]:
             for kind, reach in reaches.items():
                 title = f"{level.config.scheme}, {name}, {kind} in {reach.window} cycles"
@@ -70,6 +70,10 @@ def _never_accepts(design: Design, beats: list[Beat], kind: str, reach: Reach) -
     where = some_of(sorted(outcome.accepts))
     require(not outcome.accepts, f"{outcome.accepts.total()} flips give an accept, in {where}")
     return {"flips": outcome.flips}
+
+
+def can_reject(level: Design) -> bool:
+    return bool({"decaps", "verify"} & level.commands.keys())
 
 
 def rejects(level: Design) -> dict[str, list[Beat]]:
@@ -104,7 +108,8 @@ def judge_of(probe: Probe, design: Design, beats: list[Beat]) -> Callable[[Seque
     """A signature is accepted by the status OK. A ciphertext is accepted by any word of the key
     that comes when both comparators are kept from seeing a difference; a masked core may give
     it as the sum of two words."""
-    if "verify" in design.single.commands:
+    header = beats[0].data.to_bytes(WORD_BYTES, "little")
+    if framing.header_of(header)["operation"] == Operation.VERIFY:
         return lambda got: bool(got) and got[0].data & 0xFFFF == Status.OK
     if design.masked:
         fooled, mask = dict.fromkeys(probe.named(_MASKED_VERDICTS), 0b01), 0b11
@@ -114,7 +119,7 @@ def judge_of(probe: Probe, design: Design, beats: list[Beat]) -> Callable[[Seque
         mask = 1 << _DIFFERS_BIT
     key = [beat.data for beat in probe.forcing(fooled, mask, beats).received[1:]]
     require(key, "the core gives no key when its comparators are fooled")
-    if framing.is_shared(beats[0].data.to_bytes(WORD_BYTES, "little")):
+    if framing.is_shared(header):
         key = [share ^ partner for share, partner in zip(key, key[len(key) // 2 :], strict=False)]
 
     def accepted(got: Sequence[Beat]) -> bool:

@@ -155,7 +155,7 @@ def cases(design: Design, effort: Effort) -> Iterator[Case]:
         for name in design.config.operations:
             yield Case(name, partial(block.wipe, design, name))
         return
-    if not with_secrets(design.single):
+    if not any(map(with_secrets, design.levels.values())):
         raise NotApplicable("it is never given a secret")
     cuts = effort.pick(3, 10, 300)
     for level in effort.levels(design):

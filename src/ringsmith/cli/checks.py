@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ringsmith import parts
 from ringsmith.cli import common
 from ringsmith.design import Design
 from ringsmith.errors import InputError
@@ -85,7 +86,8 @@ def bench_(
     from ringsmith.sim.model import Settings
 
     whole = common.compile_design(scheme, profile, options, level)
-    *lower, design = common.levels(whole).values()
+    timed = parts.serving(whole, "sign") if messages and not whole.has_level else whole
+    *lower, design = common.levels(timed).values()
     if messages and runs:
         raise InputError("give --runs or --messages, not both")
     if messages and vcd:
@@ -93,8 +95,11 @@ def bench_(
     texts = cctv.read_messages(messages) if messages else []
     runs = len(texts) or runs or (1 if vcd else bench.default_runs(design.config))
 
+    # The text shows the top level of each standard.
+    others = [] if vcd else [part.single for part in parts.of(timed)[:-1]]
+
     def measure(one: Design, waveform: Path | None = None) -> list[Trial]:
-        settings = Settings(0.0, seed, waveform, timeline=draw and one is design, shared=not clear)
+        settings = Settings(0.0, seed, waveform, timeline=draw, shared=not clear)
         if texts:
             return bench.run_messages(one, settings, texts)
         return bench.run_trials(one, settings, runs, Random(seed))
@@ -105,14 +110,17 @@ def bench_(
         steady = {} if vcd else sustained.cycles(one, runs, seed, shared=not clear)
         return {**cold, "sustained": steady}
 
+    def first_traced(found: dict[str, Any], trials: list[Trial]) -> list[Trial]:
+        traced = {t.method: t for t in reversed(trials) if t.activity}
+        return [traced[method] for method in found["cycles"] if method in traced]
+
     trials = measure(design, vcd)
     summary = summarize(design, trials)
-    traced = {t.method: t for t in reversed(trials) if t.activity}
-    drawn = [traced[method] for method in summary["cycles"] if method in traced]
+    drawn = first_traced(summary, trials)
     if as_json:
         if lower:
-            others = {one.config.scheme: summarize(one, measure(one)) for one in lower}
-            summary["levels"] = {**others, design.config.scheme: dict(summary)}
+            below = {one.config.scheme: summarize(one, measure(one)) for one in lower}
+            summary["levels"] = {**below, design.config.scheme: dict(summary)}
         summary["published"] = [asdict(other) for other in published.comparable(design.config)]
         if draw:
             summary["timeline"] = {
@@ -121,5 +129,10 @@ def bench_(
             }
         common.print_json(whole, {"runs": runs, "seed": seed, **summary})
         return
+    for other in others:
+        found = summarize(other, own := measure(other))
+        show.summary(other, runs, found)
+        show.timelines(first_traced(found, own))
+        print()
     show.summary(design, runs, summary)
     show.timelines(drawn)

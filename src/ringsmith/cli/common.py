@@ -24,7 +24,7 @@ Clear = Annotated[
     bool, typer.Option("--clear", help="Send a masked core its secrets whole, not in shares.")
 ]
 Level = Annotated[
-    str | None, typer.Option(metavar="N", help="Of ml-kem or ml-dsa, such as 768 or 65.")
+    str | None, typer.Option(metavar="N", help="Of a core with several, such as 768 or ml-dsa-65.")
 ]
 
 

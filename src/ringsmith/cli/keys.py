@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import ringsmith
-from ringsmith import key_checks, progress
+from ringsmith import key_checks, parts, progress
 from ringsmith.cli import common
 from ringsmith.design import Design, fold
 from ringsmith.errors import InputError, InvalidKeyError
@@ -98,7 +98,7 @@ def encaps(
     clear: common.Clear = False,
 ) -> None:
     """Make a shared secret and its ciphertext on the simulated core."""
-    design = common.compile_design(scheme, profile, options, level)
+    design = parts.serving(common.compile_design(scheme, profile, options, level), "encaps")
     outputs = {"shared_secret": shared_secret, "ciphertext": ciphertext}
     plan = _plan(design, outputs, [public_key], force, "encaps")
     design, key = _read_key(design, "encaps", "public_key", public_key)
@@ -118,7 +118,7 @@ def decaps(
     clear: common.Clear = False,
 ) -> None:
     """Recover a shared secret on the simulated core."""
-    design = common.compile_design(scheme, profile, options, level)
+    design = parts.serving(common.compile_design(scheme, profile, options, level), "decaps")
     plan = _plan(
         design, {"shared_secret": shared_secret}, [secret_key, ciphertext], force, "decaps"
     )
@@ -148,7 +148,7 @@ def sign(
     options: common.Set = None,
 ) -> None:
     """Sign a file on the simulated core."""
-    design = common.compile_design(scheme, profile, options, level)
+    design = parts.serving(common.compile_design(scheme, profile, options, level), "sign")
     plan = _plan(design, {"signature": signature}, [secret_key, message], force, "sign")
     with files.open_binary(message) as file:
         design, key = _read_key(design, "sign", "secret_key", secret_key)
@@ -170,7 +170,7 @@ def verify(
     options: common.Set = None,
 ) -> None:
     """Check a file's signature on the simulated core; the exit status is 1 if it is invalid."""
-    design = common.compile_design(scheme, profile, options, level)
+    design = parts.serving(common.compile_design(scheme, profile, options, level), "verify")
     design, key = _read_key(design, "verify", "public_key", public_key)
     how = _interface(context, context_hex, prehash, key, public_key)
     data = files.read_bytes(signature, values.LIMIT)
@@ -188,7 +188,8 @@ def verify(
 def _only_level(design: Design, what: str) -> Design:
     first, *others = (levels := common.levels(design)).values()
     if others:
-        numbers = ", ".join(name.rpartition("-")[2] for name in levels)
+        short = len(parts.of(design)) == 1
+        numbers = ", ".join(name.rpartition("-")[2] if short else name for name in levels)
         raise InputError(f"{what} on {design.config.scheme} needs --level, one of {numbers}")
     return first
 
@@ -257,8 +258,7 @@ def _plan(
     # The bare keys that these commands read. A core without keygen must spare them too.
     levels = key_checks.having(design, "keygen").levels.values()
     sizes = [_key_size(level, "keygen", "secret_key") for level in levels]
-    if seed_bytes := algorithms.seed_size(design.config.scheme):
-        sizes.append(seed_bytes)
+    sizes += filter(None, (algorithms.seed_size(one.config.scheme) for one in parts.of(design)))
     for path in outputs.values():
         if not force and keys.holds_secret_key(path, sizes):
             raise InputError(f"{path} looks like a secret key; pass --force to replace it")

@@ -8,14 +8,14 @@ import signal
 import sys
 import threading
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from math import ceil
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from ringsmith import __version__, toolchain
+from ringsmith import __version__, parts, toolchain
 from ringsmith.design import Design
 from ringsmith.errors import RingsmithError
 from ringsmith.explore.results import Figures, Status
@@ -73,6 +73,16 @@ def measure(job: Job) -> Figures:
 
 
 def _simulate(job: Job) -> Figures:
+    """Of two standards, each operation is counted at the top level of the last that has it."""
+    merged: dict[str, Any] = {}
+    for part in parts.of(job.design):
+        for name, figures in _count(replace(job, design=part)).items():
+            merged[name] = {**merged.get(name, {}), **figures}
+    merged["checked"]["against"] = bench.reference_name(job.design)
+    return merged
+
+
+def _count(job: Job) -> Figures:
     settings = Settings(0.0, job.seed, timeline=True)
     trials = bench.run_trials(job.design, settings, job.repeats, Random(job.seed))
     summary = bench.summarize(job.design, trials)  # raises on any wrong answer

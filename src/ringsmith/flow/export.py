@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ringsmith import parts
 from ringsmith.design import Design
 from ringsmith.flow.bundle import (
     crossing,
@@ -91,6 +92,7 @@ def plan(
     files["README.md"] = render(
         "datasheet.md",
         design=design,
+        commands=parts.commands(design),
         manifest=facts,
         header=manifest.header(design) if design.commands else {},
         core=core,

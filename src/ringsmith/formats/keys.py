@@ -68,7 +68,7 @@ def encode(
 def read(path: Path, name: str, sizes: Mapping[str, int]) -> Key:
     """Return the ``public_key`` or ``secret_key`` in a file of any format.
 
-    ``sizes`` has each scheme that will do, all of one family, with the size of that key in it.
+    ``sizes`` has each scheme that will do, with the size of that key in it.
     """
     data = files.read_bytes(path, values.LIMIT)
     if pem.recognizes(data):
@@ -88,17 +88,18 @@ def _bare(data: bytes, name: str, sizes: Mapping[str, int]) -> Key | None:
     for scheme, size in sizes.items():
         if value := values.decode(data, size):
             return Key(scheme, value)
-    if (seed_bytes := _seed_bytes(name, sizes)) and (seed := values.decode(data, seed_bytes)):
-        return Key(scheme if len(sizes) == 1 else None, seed=seed)
+    for seed_bytes in _seed_sizes(name, sizes):
+        if seed := values.decode(data, seed_bytes):
+            return Key(scheme if len(sizes) == 1 else None, seed=seed)
     return None
 
 
-def _seed_bytes(name: str, sizes: Mapping[str, int]) -> int | None:
-    return seed_size(next(iter(sizes))) if name == "secret_key" else None
+def _seed_sizes(name: str, sizes: Mapping[str, int]) -> list[int]:
+    return sorted({*filter(None, map(seed_size, sizes))}) if name == "secret_key" else []
 
 
 def _wrong_size(data: bytes, name: str, sizes: Mapping[str, int], path: Path) -> InputError:
-    seed_bytes = _seed_bytes(name, sizes)
+    seed_bytes = _either([str(size) for size in _seed_sizes(name, sizes)] or [""])
     lookalikes = (
         f", as {_NEEDED[kind]} of {other} does"
         for other, row in SIZES.items()

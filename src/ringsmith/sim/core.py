@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
+from ringsmith import parts
 from ringsmith.design import Design
-from ringsmith.errors import InputError, InvalidKeyError, SimulationError
+from ringsmith.errors import InputError, InvalidKeyError, SimulationError, SlotError
 from ringsmith.key_forms import Level, Seed, Slot, as_slot
 from ringsmith.protocol import (
     ENTROPY_BYTES,
@@ -97,16 +98,22 @@ class StreamCore(Session):
 
     def _level(self, method: str, values: Mapping[str, object], level: Level) -> Design:
         """Return the level that is named, or else the one that the key implies."""
-        design, key = self._design, framing.key_of(values)
         if level is not None:
-            return design.at(level)
+            return parts.serving(self._design.at(level), method)
+        design, key = parts.serving(self._design, method), framing.key_of(values)
         if len(design.levels) == 1 or method in ("erase", "reseed"):
             return design
+        framing.find_command(design, method)
         if isinstance(key, Slot):
-            return self._resident.get(key, design)
+            resident = self._resident.get(key, design)
+            if method not in resident.commands:
+                scheme = resident.config.scheme
+                raise SlotError(f"slot {key.number} holds a key of {scheme}, which has no {method}")
+            return resident
         if key is not None and not isinstance(key, Seed):
             (name,) = (name for name in values if name.endswith("_key"))
-            sizes = {framing.request_sizes(v, method)[name]: v for v in design.levels.values()}
+            able = (v for v in design.levels.values() if method in v.commands)
+            sizes = {framing.request_sizes(v, method)[name]: v for v in able}
             if (size := len(framing.as_bytes(name, key))) not in sizes:
                 allowed = " or ".join(map(str, sizes))
                 raise InvalidKeyError(f"{name} must be {allowed} bytes, got {size}")
@@ -209,3 +216,4 @@ class KeyedCore(StreamCore):
     def erase(self, slot: int | Slot) -> None:
         """Wipe a slot, so that it can take another key."""
         self._command("erase", slot=slot)
+        self._resident.pop(as_slot(slot), None)

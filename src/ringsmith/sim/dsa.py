@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import BinaryIO
 
+from ringsmith import parts
 from ringsmith.errors import BadArgumentError, InputError, NoSuchKeywordError
 from ringsmith.key_forms import Level, PublicKey, SecretKey
 from ringsmith.sim import framing
@@ -48,7 +49,9 @@ class DsaCore(KeyedCore):
         level: Level = None,
     ) -> Signed:
         """Sign, hedged with rnd, 32 bytes, unless ``deterministic``. Dilithium is never hedged."""
-        size = framing.request_sizes(self._design, "sign").get("randomness", 0)
+        size = framing.request_sizes(parts.serving(self._design, "sign"), "sign").get(
+            "randomness", 0
+        )
         if framing.is_given(randomness) and not size:
             raise NoSuchKeywordError(
                 f"randomness does not apply to signing in {self._design.config.scheme}"

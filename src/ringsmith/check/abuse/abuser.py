@@ -72,7 +72,7 @@ class Abuser:
     def good(self, name: str = "", key: Key | None = None, slot: int | None = None) -> list[Packet]:
         """Return the packets of a well-formed command."""
         random = self.random
-        key = key or random.choice(self.keys)
+        key = key or random.choice([k for k in self.keys if not name or name in k.level.commands])
         command = key.level.commands[name or random.choice(list(key.level.commands))]
         values, tail, cuts = key.values_for(command), b"", []
         fields = {

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from ringsmith import parts
 from ringsmith.check.abuse.abuser import Abuser
 from ringsmith.check.abuse.wire_model import EMPTY_SLOT, NOT_SEEDED, OK, ZEROIZED, Device, Request
 from ringsmith.check.case import require
@@ -42,7 +43,7 @@ class Campaign:
         self.streams, self.device, self.abuser = streams, Device(design), Abuser(design, seed)
         self.random = self.abuser.random
         self.seen: Counter[str] = Counter()
-        self.wipe = max(command.wipe_cycles for command in design.commands.values())
+        self.wipe = max(command.wipe_cycles for command in parts.commands(design).values())
 
     def run(self, packets: int) -> None:
         goal = self.seen["packets"] + packets
@@ -63,7 +64,7 @@ class Campaign:
     def good(self, *command: Any, **how: Any) -> None:
         """Send one sound command, by default on no slot, and require success."""
         self.seed_masks()
-        cold = [name for name, one in self.device.design.commands.items() if is_cold(one)]
+        cold = [name for name, one in parts.commands(self.device.design).items() if is_cold(one)]
         packets = self.abuser.good(*(command or [self.random.choice(cold)]))
         beats = [beat for packet in packets for beat in packet]
         require(self.send(beats, **how) == [OK], "a sound command was refused")

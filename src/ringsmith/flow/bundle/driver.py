@@ -1,6 +1,6 @@
 """The C driver: the hand-written files, and the tables that make it this core's."""
 
-from ringsmith import protocol, sources
+from ringsmith import parts, protocol, sources
 from ringsmith.design import Command, Design, Field
 from ringsmith.flow.bundle import manifest, vectors
 from ringsmith.flow.bundle.template import render
@@ -35,11 +35,21 @@ def sizes(level: Design) -> dict[str, int]:
     return dict(sorted(found.items()))
 
 
+def _largest(design: Design) -> dict[str, int]:
+    """Return the greatest size of each kind of value, at any level."""
+    every = [sizes(level) for level in design.levels.values()]
+    names = sorted({name for own in every for name in own})
+    return {name: max(own.get(name, 0) for own in every) for name in names}
+
+
 def files(design: Design) -> dict[str, str]:
     identity = Field("identity", 0, len(protocol.IDENTITY) * WORD_BYTES)
     commands = [(0, Command(Operation.IDENTIFY, (), (identity,), 0))]
     for level in design.levels.values():
         commands += [(level.parameter_set, command) for command in level.commands.values()]
+    by_name = parts.commands(design)
+    if "erase" in by_name.keys() - design.commands.keys():  # rs_erase names the last level
+        commands.append((design.parameter_set, by_name["erase"]))
     fields = [field for _, command in commands for field in command.request]
     most_randomness = max([1, *(f.size for f in fields if f.name in ("randomness", "entropy"))])
     response_masks = [c.shared_response_bytes - c.response_bytes for _, c in commands]
@@ -49,13 +59,14 @@ def files(design: Design) -> dict[str, str]:
         design=design,
         commands=commands,
         sizes={scheme: sizes(level) for scheme, level in design.levels.items()},
-        largest=sizes(design),
+        largest=_largest(design),
+        names=list(by_name),
         most_randomness=most_randomness,
         most_drawn=max([most_randomness, *(2 * field.mask_bytes for field in fields)]),
         most_response_mask=max(1, *response_masks),
         largest_response=manifest.largest_response(design),
         built={
-            "key_sources": {c.key_source for c in design.commands.values()},
+            "key_sources": {c.key_source for c in by_name.values()},
             "operations": {c.code for _, c in commands},
             "parameter_sets": {level.parameter_set for level in design.levels.values()},
         },
