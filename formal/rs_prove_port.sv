@@ -31,10 +31,11 @@ module rs_prove_port
 
   rs_port #(
     .MessageForms(MessageForms), .Identity(Identity), .Slots(KeySlots), .Flush(FlushCycles),
-    .Masked(Masked != 0), .CommandCount($size(Commands)), .Commands(Commands)
+    .Masked(Masked != 0), .Extras(Extras), .CommandCount($size(Commands)), .Commands(Commands)
   ) u_dut (
     .*, .wipe_o(), .program_o(), .level_o(), .slot_o(), .empty_o(), .word_o(), .field_valid_o(),
-    .received_o(), .message_o(), .payload_ready_o(), .shared_o(), .forget_o()
+    .received_o(), .message_o(), .payload_ready_o(), .shared_o(), .forget_o(), .sides_i('0),
+    .sides_o(), .side_word_o(), .side_valid_o()
   );
 
   rs_rule_reset u_reset (.*);

@@ -162,6 +162,7 @@ package rs_job_pkg;
     logic [RepeatBits-1:0] again;         // further hashes of these words, each with the next affix
     logic                  high;          // the affix then counts in its second byte
     logic                  message;       // the host's message follows the words
+    logic                  wordless;      // and there are none
   } hash_job_t;
 
   // Where the output of a hash job goes, and where to rewind to should a sampler need more.

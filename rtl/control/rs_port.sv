@@ -15,6 +15,9 @@
 // A Masked core refuses every command on a secret until a `reseed` has succeeded. That one has no
 // payload, and is answered once its program has drained.
 //
+// With Extras, rs_side_fields adds the fields that the host has left out, and rs_secret_out takes a
+// shared secret that the host is not to see.
+//
 // upset_i fails the command with StatusFault. No word that reaches payload_i with it, or later,
 // gets to the host: if the status word has left, an empty word closes the response.
 //
@@ -35,6 +38,7 @@ module rs_port
   parameter int unsigned      Slots                  = 0,     // key slots
   parameter int unsigned      Flush                  = 0,     // cycles; 0 for no overlap
   parameter bit               Masked                 = 1'b0,
+  parameter extras_t          Extras                 = '0,
   parameter int unsigned      CommandCount           = 1,
   parameter command_t         Commands[CommandCount] = '{default: '0}  // all that the core can run
 ) (
@@ -54,6 +58,9 @@ module rs_port
   output logic [63:0] m_data_o,
   output logic [7:0]  m_keep_o,
   output logic        m_last_o,
+  // The entropy port and the secret port.
+  input  sides_in_t   sides_i,
+  output sides_out_t  sides_o,
   // To the datapath.
   output logic        hold_o,           // its reset; program_o is settled before this falls
   output logic        wipe_o,
@@ -66,6 +73,8 @@ module rs_port
   output halves_t     halves_o,         // of the word store; zero without a Flush
   output logic [63:0] word_o,
   output logic        field_valid_o,    // word_o belongs to a field; it cannot be stalled
+  output logic [63:0] side_word_o,      // a word of a field from a side port, which needs no
+  output logic        side_valid_o,     // further register; never within a cycle of the host's
   output logic        received_o,       // every field has come
   output message_t    message_o,        // if valid, word_o belongs to the message
   // From the datapath.
@@ -118,6 +127,13 @@ module rs_port
   logic     failed_q, granted_q, zeroize_q;
   logic     unused;
 
+  // The side ports.
+  logic    received;               // the host's own fields have come
+  logic    fetching, fetch_first;  // others have not
+  status_e fetch_status;
+  logic    bound;                  // the command's seed was
+  logic    secret_due, secret_push, secret_last;
+
   assign program_o  = served.command.first_program;
   assign level_o    = served.command.level;
   assign slot_o     = served.slot;
@@ -134,6 +150,7 @@ module rs_port
   // The fields of a command that has failed must not follow the sweep of its half.
   assign field_valid_o = field_valid && !(Overlaps && incoming.failed);
 
+  assign incoming.received      = received && !fetching;
   assign incoming.form          = message.form;
   assign incoming.context_bytes = message.context_bytes;
 
@@ -161,13 +178,15 @@ module rs_port
     // Success needs this evidence as well as the absence of a fault. One flipped bit could fake a
     // payload word or hide a fault, but cannot also show that the comparison ran and passed.
     granted_q <= sent_i && (passed_i || !served.command.checks);
-    busy_o    <= rst_i || zeroize_q || sweeping || receiving || serving || (s_valid_i && s_ready_o);
+    busy_o    <= rst_i || zeroize_q || sweeping || receiving || serving ||
+                 (s_valid_i && s_ready_o) || sides_o.secret_valid;
   end
 
   rs_receiver #(
     .MessageForms(MessageForms),
     .Slots       (Slots),
     .Masked      (Masked),
+    .Extras      (Extras),
     .CommandCount(CommandCount),
     .Commands    (Commands)
   ) u_receiver (
@@ -179,6 +198,9 @@ module rs_port
     .fault_i       (!Overlaps && fault),
     .fault_status_i(fault_status),
     .slot_status_i (unseeded ? StatusNotSeeded : slot_status),
+    .fetching_i    (fetching),
+    .fetch_first_i (fetch_first),
+    .fetch_status_i(fetch_status),
     .forget_i      (forget),
     .pending_o     (receiving),
     .start_o       (named),
@@ -186,13 +208,43 @@ module rs_port
     .message_o     (message),
     .command_o     (incoming.command),
     .slot_o        (incoming.slot),
-    .received_o    (incoming.received),
+    .received_o    (received),
     .ended_o       (incoming.ended),
     .failed_o      (incoming.failed),
     .status_o      (incoming.status),
     .operation_o   (incoming.operation),
     .tag_o         (incoming.tag)
   );
+
+  if (Extras.entropy_port || Extras.secret_port) begin : gen_side_fields
+    rs_side_fields u_sides (
+      .clk_i, .rst_i,
+      .start_i        (named),
+      .command_i      (incoming.command),
+      .received_i     (received),
+      .failed_i       (incoming.failed),
+      .busy_o         (fetching),
+      .first_o        (fetch_first),
+      .status_o       (fetch_status),
+      .bound_o        (bound),
+      .valid_o        (side_valid_o),
+      .word_o         (side_word_o),
+      .seed_valid_i   (sides_i.seed_valid),
+      .seed_ready_o   (sides_o.seed_ready),
+      .seed_data_i    (sides_i.seed),
+      .seed_last_i    (sides_i.seed_last),
+      .seed_bound_i   (sides_i.seed_bound),
+      .entropy_valid_i(sides_i.entropy_valid),
+      .entropy_ready_o(sides_o.entropy_ready),
+      .entropy_data_i (sides_i.entropy),
+      .entropy_error_i(sides_i.entropy_error)
+    );
+  end else begin : gen_no_side_fields
+    assign {fetching, fetch_first, bound}              = '0;
+    assign {side_valid_o, side_word_o}                 = '0;
+    assign {sides_o.seed_ready, sides_o.entropy_ready} = '0;
+    assign fetch_status                                = StatusOk;
+  end
 
   // No command begins behind one that changes a slot. So the table is up to date when a header is
   // checked against it, and the receiver still shows that command when it finishes.
@@ -209,6 +261,10 @@ module rs_port
     .erases_i  (erase),
     .secret_i  (incoming.command.secret),
     .level_i   ({incoming.command.part, incoming.command.level}),
+    .locks_i   (incoming.command.locks),
+    .binds_i   (bound),
+    .reveals_i (incoming.command.answers && !incoming.command.diverts),
+    .erasing_i (incoming.operation == OpErase),
     .slot_i    (incoming.slot),
     .finished_i(finished && changes_slot && !wiping),
     .status_o  (slot_status)
@@ -296,9 +352,34 @@ module rs_port
     .operation_i    (served.operation),
     .tag_i          (served.tag),
     .payload_words_i(served.command.response_words),
+    .diverts_i      (served.command.diverts),
+    .secret_held_i  (sides_o.secret_valid),
+    .secret_due_o   (secret_due),
+    .secret_push_o  (secret_push),
+    .secret_last_o  (secret_last),
     .finished_o     (finished),
     .sent_o         (sent)
   );
+
+  // Until zeroize has failed the command, a word may still be pushed. The wipe outlasts that.
+  if (Extras.secret_port) begin : gen_secret_out
+    rs_secret_out u_secret (
+      .clk_i,
+      .clear_i  (rst_i || zeroize_q || wiping_all),
+      .filling_i(secret_due),
+      .push_i   (secret_push),
+      .last_i   (secret_last),
+      .word_i   (payload),
+      .valid_o  (sides_o.secret_valid),
+      .ready_i  (sides_i.secret_ready),
+      .secret_o (sides_o.secret)
+    );
+  end else begin : gen_no_secret_out
+    logic unused_secret;
+
+    assign {sides_o.secret_valid, sides_o.secret} = '0;
+    assign unused_secret = ^{sides_i, secret_due, secret_push, secret_last};
+  end
 
   // A command can fail before its header comes, if its packet opens with other words. It must not
   // start then, for the one stop that its failure causes has passed. One that fills a slot holds

@@ -13,6 +13,8 @@
 //   Open       inside a packet, or between two packets of a message. Words are accepted.
 //   LastWord   the word with tlast is in word_q, and is being checked.
 //   Closing    the packet is over. Back to Open if its header promised `more`.
+//   Waiting    only with side ports or hashing: for the fields that the host has left out, and for
+//              the datapath to hear of the end of a message.
 //   Answering  the command is over. No word is accepted until forget_i.
 //
 // expect_q says what the next whole word means:
@@ -32,6 +34,7 @@ module rs_receiver
   parameter logic [3:0]  MessageForms           = 4'h0,  // bit n: form n is supported
   parameter int unsigned Slots                  = 0,     // key slots
   parameter bit          Masked                 = 1'b0,  // it knows `reseed` and `shared`
+  parameter extras_t     Extras                 = '0,
   parameter int unsigned CommandCount           = 1,
   parameter command_t    Commands[CommandCount] = '{default: '0}  // all that the core can run
 ) (
@@ -51,6 +54,9 @@ module rs_receiver
   input  logic        fault_i,         // one of the datapath's checks has failed
   input  status_e     fault_status_i,  // and this is the status for it
   input  status_e     slot_status_i,   // whether command_o may run, and use slot_o
+  input  logic        fetching_i,      // rs_side_fields is busy,
+  input  logic        fetch_first_i,   // with words that go before the host's
+  input  status_e     fetch_status_i,
   input  logic        forget_i,        // the response has left, or rs_turn has taken over
   // The command.
   output logic        pending_o,       // from its first word until forget_i
@@ -74,6 +80,7 @@ module rs_receiver
     Open      = 4'b0100,
     LastWord  = 4'b0101,
     Closing   = 4'b0110,
+    Waiting   = 4'b0111,
     Answering = 4'b1100
   } state_e;
 
@@ -84,6 +91,8 @@ module rs_receiver
   } expect_e;
 
   localparam int unsigned MuWords = 8;  // mu has 64 bytes: FIPS 204, Algorithm 7, line 6
+  // A command may have no field from the host, or need others before those.
+  localparam bit Waits = Extras.hashing || Extras.entropy_port || Extras.secret_port;
 
   state_e  state_q;
   expect_e expect_q;
@@ -91,7 +100,8 @@ module rs_receiver
 
   // ---- Packets.
   logic accept, closing, resume;
-  logic early;  // the message would come too soon
+  logic early;       // the message would come too soon
+  logic owes_end_q;  // Waiting: the message has ended, and message_o has yet to say so
 
   assign accept    = s_valid_i && s_ready_o;
   assign pending_o = state_q[2];
@@ -100,15 +110,31 @@ module rs_receiver
   // A packet that ends before its header, as an empty one does, gives the message up.
   assign resume    = closing && more_q && expect_q != Continuation;
 
+  // After the header of such a command the host is held back at once, for the three cycles until
+  // `early` and fetch_first_i can say whether it must wait longer.
+  header_t    offered;
+  logic       is_header, pauses, paused, unused;
+  logic [1:0] paused_q;
+
+  assign offered = s_data_i;
+  assign pauses  = (Extras.hashing && is_hash(offered.operation)) ||
+                   (Extras.entropy_port && offered.chip_random) ||
+                   (Extras.secret_port && offered.secret_in);
+  assign paused  = accept && pauses && expect_q == Header && !is_header;
+  assign unused  = ^offered;
+
   always_ff @(posedge clk_i) begin
+    paused_q <= {paused_q[0], paused};
     case (state_q)
       Idle, Open: if (accept) state_q <= s_last_i ? LastWord : Open;
       LastWord:   state_q <= Closing;
-      Closing:    state_q <= resume ? Open : Answering;
+      Closing:    state_q <= resume ? Open : Waits ? Waiting : Answering;
+      Waiting:    if (!Waits) state_q <= Closing;
+                  else if (failed_o || !(fetching_i || owes_end_q)) state_q <= Answering;
       Answering:  if (forget_i) state_q <= Idle;
       default:    state_q <= Closing;  // only a flipped bit leads here
     endcase
-    s_ready_o <= !stall_i && !early &&
+    s_ready_o <= !stall_i && !early && !paused && paused_q == '0 && !fetch_first_i &&
                  (accept ? !s_last_i : state_q == Open || (open_i && !pending_o));
     if (rst_i) begin
       state_q   <= Idle;
@@ -156,7 +182,25 @@ module rs_receiver
     end
   end
 
-  logic    erase, for_port, slot_ok, message_ok, supported;
+  // The same, as far as the header asks for it. A `sized` one has its size in these two fields.
+  command_t    asked;
+  logic [15:0] size;
+  logic [7:0]  context_bytes;
+
+  assign size          = {word_q.context_bytes, word_q.slot};
+  assign context_bytes = command.sized ? '0 : word_q.context_bytes;
+
+  always_comb begin
+    asked = command;
+    if (!word_q.chip_random) asked.random_words = '0;
+    if (!word_q.secret_in) asked.seed_words = '0;
+    if (!word_q.secret_out) asked.diverts = 1'b0;
+    if (!word_q.lock) asked.locks = 1'b0;
+    if (command.sized) asked.response_words = count_t'(size);
+    asked.request_words -= count_t'(asked.random_words) + count_t'(asked.seed_words);
+  end
+
+  logic    erase, for_port, slot_ok, message_ok, extras_ok, supported, reserved, known;
   status_e header_status;
 
   // The port answers `identify` and `erase` itself, whatever the parameter set.
@@ -166,12 +210,14 @@ module rs_receiver
 
   // A header field that the command does not use must be zero. The bound is slot < Slots, in a form
   // that lints when Slots is 0.
-  assign slot_ok = word_q.slot == '0 ||
+  assign slot_ok = word_q.slot == '0 || command.sized ||
                    (32'(word_q.slot) + 1 <= Slots &&
                     (erase || word_q.store || word_q.key_source == KeySlot));
 
   always_comb begin
-    if (command.message) begin
+    if (Extras.hashing && is_hash(word_q.operation)) begin
+      message_ok = word_q.message_form == FormInternal && command.sized == (size != '0);
+    end else if (command.message) begin
       message_ok = MessageForms[word_q.message_form] &&
                    (word_q.message_form inside {FormPure, FormPreHash} ||
                     word_q.context_bytes == '0) &&
@@ -181,11 +227,22 @@ module rs_receiver
     end
   end
 
-  assign supported = !word_q.chip_random && message_ok && slot_ok && (for_port || built);
+  // A key for a slot has one field, which can come from only one port.
+  assign extras_ok = (!word_q.chip_random || command.random_words != '0) &&
+                     (!Extras.secret_port || !word_q.secret_in ||
+                      (command.seed_words != '0 && !(word_q.chip_random && command.store))) &&
+                     (!Extras.secret_port || !word_q.secret_out || command.diverts) &&
+                     (!Extras.slot_lock || !word_q.lock || command.locks);
+  assign supported = extras_ok && message_ok && slot_ok && (for_port || built);
+  assign reserved  = word_q.reserved1 != '0 || (word_q.shared && !Masked) ||
+                     ((word_q.secret_in || word_q.secret_out) && !Extras.secret_port) ||
+                     (word_q.lock && !Extras.slot_lock);
+  assign known     = known_operation(word_q.operation, Masked) ||
+                     (Extras.hashing && is_hash(word_q.operation));
 
   always_comb begin
-    if ({word_q.shared && !Masked, word_q.reserved1} != '0) header_status = StatusReservedBits;
-    else if (!known_operation(word_q.operation, Masked)) header_status = StatusUnknownOperation;
+    if (reserved) header_status = StatusReservedBits;
+    else if (!known) header_status = StatusUnknownOperation;
     else if (!supported) header_status = StatusUnsupported;
     else header_status = StatusOk;
   end
@@ -199,10 +256,12 @@ module rs_receiver
     parameter_set: command_o.parameter_set,
     key_source:    command_o.key_source,
     message_form:  message_o.form,
+    chip_random:   command_o.random_words != '0,
     more:          word_q.more,
     shared:        command_o.shared,
-    slot:          8'(slot_o),
-    context_bytes: message_o.context_bytes,
+    slot:          command_o.sized ? 8'(command_o.response_words) : 8'(slot_o),
+    context_bytes: command_o.sized ? 8'(command_o.response_words >> 8) : message_o.context_bytes,
+    secret_in:     command_o.seed_words != '0,
     tag:           tag_o,
     default:       '0
   };
@@ -214,7 +273,7 @@ module rs_receiver
   logic [5:0] prefix_left_q;  // words: at most 32, for a context of 255 bytes
   logic       unbounded_q;    // a message of any length follows the prefix
   logic       complete;       // every word that the header calls for has come
-  logic       is_header, is_continuation, is_field, is_prefix, is_message;
+  logic       is_continuation, is_field, is_prefix, is_message;
 
   assign received_o      = fields_left_q == '0;
   assign complete        = expect_q != Header && received_o && prefix_left_q == '0;
@@ -228,12 +287,17 @@ module rs_receiver
   assign early = !listening_i && !failed_o && expect_q == Body && command_o.message &&
                  fields_left_q < 4;
 
+  logic message_ends;
+
+  assign message_ends = closing && unbounded_q && !more_q;
+
   always_ff @(posedge clk_i) begin
     start_o         <= is_header && built;
     word_o          <= word_q;
     field_valid_o   <= is_field;
     message_o.valid <= is_prefix || is_message;
-    message_o.ends  <= closing && unbounded_q && !more_q;
+    message_o.ends  <= Waits ? owes_end_q && listening_i : message_ends;
+    owes_end_q      <= Waits && (message_ends || (owes_end_q && !listening_i));
     if (partial_q) begin
       message_o.bytes <= 4'(bytes_q);
     end else if (prefix_left_q == 6'd1 && message_o.context_bytes[2:0] != '0) begin
@@ -250,18 +314,18 @@ module rs_receiver
     end
     if (is_header) begin
       expect_q                <= Body;
-      command_o               <= command;
+      command_o               <= asked;
       operation_o             <= word_q.operation;
       tag_o                   <= word_q.tag;
       slot_o                  <= word_q.slot[2:0] & 3'(2 ** $clog2(Slots) - 1);
       message_o.form          <= word_q.message_form;
-      message_o.context_bytes <= word_q.context_bytes;
-      fields_left_q           <= command.request_words;
+      message_o.context_bytes <= context_bytes;
+      fields_left_q           <= asked.request_words;
       unbounded_q             <= command.message && word_q.message_form != FormExternalMu;
       more_q                  <= command.message && word_q.more && header_status == StatusOk;
       if (!command.message) prefix_left_q <= '0;
       else if (word_q.message_form == FormExternalMu) prefix_left_q <= 6'(MuWords);
-      else prefix_left_q <= 6'((9'(word_q.context_bytes) + 9'd7) >> 3);
+      else prefix_left_q <= 6'((9'(context_bytes) + 9'd7) >> 3);
     end
     if (resume) expect_q <= Continuation;
 
@@ -270,6 +334,7 @@ module rs_receiver
       start_o       <= 1'b0;
       field_valid_o <= 1'b0;
       message_o     <= '0;
+      owes_end_q    <= 1'b0;
       operation_o   <= '0;
       tag_o         <= '0;
     end
@@ -290,6 +355,7 @@ module rs_receiver
   // ---- Errors are found in one cycle and ranked in the next. The first one stays.
   status_e header_status_q;
   logic    bad_keep_q, too_long_q, bad_continuation_q;
+  logic    erases_q;  // the header was of `erase`, which has no start_o, and may find a lock
 
   always_ff @(posedge clk_i) begin
     header_status_q    <= is_header ? header_status : StatusOk;
@@ -297,17 +363,19 @@ module rs_receiver
     bad_keep_q         <= partial_q && (ragged_q || (more_q && expect_q != Continuation));
     too_long_q         <= (whole_q || partial_q) && complete && !unbounded_q;
     bad_continuation_q <= is_continuation && !repeats;
+    erases_q           <= Extras.slot_lock && is_header && erase;
 
     if (!failed_o) begin
       failed_o <= 1'b1;  // unless the last branch is reached
       if (header_status_q != StatusOk) status_o <= header_status_q;
-      else if (start_o && slot_status_i != StatusOk) status_o <= slot_status_i;
+      else if ((start_o || erases_q) && slot_status_i != StatusOk) status_o <= slot_status_i;
       else if (bad_keep_q) status_o <= StatusBadKeep;
       else if (too_long_q) status_o <= StatusTooLong;
       else if (bad_continuation_q) status_o <= StatusBadContinuation;
       else if (closing && expect_q == Continuation) status_o <= StatusBadContinuation;
       else if (closing && !complete) status_o <= StatusTooShort;
       else if (pending_o && zeroized_i) status_o <= StatusZeroized;
+      else if (pending_o && fetch_status_i != StatusOk) status_o <= fetch_status_i;
       // The datapath's checks wait for the end, so that an error of framing always outranks them.
       else if (ended_o && fault_i) status_o <= fault_status_i;
       else failed_o <= 1'b0;
@@ -318,6 +386,7 @@ module rs_receiver
       bad_keep_q         <= 1'b0;
       too_long_q         <= 1'b0;
       bad_continuation_q <= 1'b0;
+      erases_q           <= 1'b0;
       failed_o           <= 1'b0;
       status_o           <= StatusOk;
     end

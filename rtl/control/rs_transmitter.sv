@@ -11,6 +11,9 @@
 //            be zeroize, closes the packet with an empty word.
 //   Done     the last word is in the output register. Back to Waiting once it has left.
 //
+// With diverts_i, the payload's last four words are a shared secret that goes to rs_secret_out. The
+// host gets zeros in their place, so the response has its usual form.
+//
 // Latency:    1 cycle. Every output to the host is a register.
 // Throughput: 1 word a cycle; payload_ready_o depends combinationally on m_ready_i.
 // Wipe:       none needed. m_data_o is zero whenever no word is on offer.
@@ -34,6 +37,11 @@ module rs_transmitter
   input  logic        payload_valid_i,
   output logic        payload_ready_o,
   input  logic [63:0] payload_i,
+  input  logic        diverts_i,
+  input  logic        secret_held_i,    // the last shared secret has yet to be taken
+  output logic        secret_due_o,     // the next payload words are a shared secret's
+  output logic        secret_push_o,    // payload_i is one of them,
+  output logic        secret_last_o,    // and the last
   output logic        finished_o,       // for one cycle: a good response's last word is on offer
   output logic        sent_o,           // for one cycle: any response's last word has left
   output logic        m_valid_o,
@@ -50,11 +58,13 @@ module rs_transmitter
   } state_e;
 
   localparam int unsigned IdentityWords = 3;
+  localparam count_t      SecretWords   = 4;
 
   state_e state_q;
   count_t words_q;     // of the whole payload
   count_t left_q;      // payload words still to send
   logic   last_q;      // left_q is 1
+  logic   aside_q;     // they are all of a shared secret that is diverted
   logic   identify_q;  // the payload is Identity
 
   // The datapath has a part in this command. This repeats what identify_q says, and is kept apart
@@ -83,13 +93,16 @@ module rs_transmitter
 
   assign free    = !m_valid_o || m_ready_i;
   assign sending = state_q == Sending;
-  assign flowing = sending && (may_end_i || !last_q);
+  assign flowing = sending && (may_end_i || !last_q) && !(aside_q && secret_held_i);
   assign open    = state_q == Waiting && ended_i && (may_end_i || !no_payload) &&
                    (failed_i || identify_q || bare_i || (payload_valid_i && !fault_i));
   assign next    = flowing && !failed_i && (identify_q || payload_valid_i);
   assign abort   = sending && failed_i;
 
   assign payload_ready_o = free && flowing;
+  assign secret_due_o    = sending && aside_q;
+  assign secret_push_o   = free && next && aside_q;
+  assign secret_last_o   = last_q;
 
   always_ff @(posedge clk_i) begin
     identify_q <= operation_i == OpIdentify;
@@ -106,15 +119,18 @@ module rs_transmitter
       else if (identify_q) m_data_o <= Identity[2'(IdentityWords)-left_q[1:0]];
       else m_data_o <= payload_i;
       if (!open && !next) m_data_o <= '0;
+      if (secret_due_o) m_data_o <= '0;
 
       if (open) begin
         state_q <= no_payload ? Done : Sending;
         left_q  <= words_q;
         last_q  <= words_q == 1;
+        aside_q <= diverts_i && words_q == SecretWords;
       end
       if (next) begin
-        left_q <= left_q - 1'b1;
-        last_q <= left_q == 2;
+        left_q  <= left_q - 1'b1;
+        last_q  <= left_q == 2;
+        aside_q <= diverts_i && left_q <= SecretWords + 1'b1;
       end
       if ((next && last_q) || abort) state_q <= Done;
     end
@@ -123,6 +139,7 @@ module rs_transmitter
       state_q <= Waiting;
       left_q  <= '0;
       last_q  <= 1'b0;
+      aside_q <= 1'b0;
     end
     if (rst_i) begin
       finished_o <= 1'b0;

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 //
 // The stream-port core: the wire protocol around rs_datapath, which is generated from a machine, as
-// is rs_params_pkg. docs/protocol.md describes the ports.
+// is rs_params_pkg. docs/protocol.md describes the ports, and docs/root-of-trust.md the optional
+// ones.
 module rs_core
   import rs_job_pkg::*;
   import rs_protocol_pkg::*;
@@ -11,6 +12,22 @@ module rs_core
   input  logic        aresetn,
   input  logic        zeroize,
   output logic        busy,
+`ifdef WITH_ENTROPY_PORT
+  input  logic [63:0] s_axis_entropy_tdata,
+  input  logic        s_axis_entropy_tvalid,
+  output logic        s_axis_entropy_tready,
+  input  logic        entropy_error,
+`endif
+`ifdef WITH_SECRET_PORT
+  input  logic [63:0] s_axis_seed_tdata,
+  input  logic        s_axis_seed_tlast,
+  input  logic        s_axis_seed_tuser,
+  input  logic        s_axis_seed_tvalid,
+  output logic        s_axis_seed_tready,
+  output logic [255:0] m_axis_secret_tdata,
+  output logic        m_axis_secret_tvalid,
+  input  logic        m_axis_secret_tready,
+`endif
   input  logic [63:0] s_axis_tdata,
   input  logic [7:0]  s_axis_tkeep,
   input  logic        s_axis_tlast,
@@ -35,6 +52,8 @@ module rs_core
   word_t      word;
   logic       field_valid;    // `word` belongs to a field
   message_t   message;        // or to the message
+  word_t      side_word;      // of a field from a side port
+  logic       side_valid;
   logic       received;       // the whole command is in
   logic       payload_ready;
 
@@ -67,9 +86,35 @@ module rs_core
   logic [TimelineRows+1:0] activity  /*verilator public_flat_rd*/;
   assign activity = {m_axis_tvalid && m_axis_tready, working, s_axis_tvalid && s_axis_tready};
 
+  sides_in_t  sides_in;
+  sides_out_t sides_out;
+  logic       unused;
+
+  assign unused = ^sides_out;
+
+  always_comb begin
+    sides_in = '0;
+`ifdef WITH_ENTROPY_PORT
+    sides_in.entropy       = s_axis_entropy_tdata;
+    sides_in.entropy_valid = s_axis_entropy_tvalid;
+    sides_in.entropy_error = entropy_error;
+    s_axis_entropy_tready  = sides_out.entropy_ready;
+`endif
+`ifdef WITH_SECRET_PORT
+    sides_in.seed          = s_axis_seed_tdata;
+    sides_in.seed_last     = s_axis_seed_tlast;
+    sides_in.seed_bound    = s_axis_seed_tuser;
+    sides_in.seed_valid    = s_axis_seed_tvalid;
+    s_axis_seed_tready     = sides_out.seed_ready;
+    m_axis_secret_tdata    = sides_out.secret;
+    m_axis_secret_tvalid   = sides_out.secret_valid;
+    sides_in.secret_ready  = m_axis_secret_tready;
+`endif
+  end
+
   rs_port #(
     .MessageForms(MessageForms), .Identity(Identity), .Slots(KeySlots), .Flush(FlushCycles),
-    .Masked(Masked != 0), .CommandCount($size(Commands)), .Commands(Commands)
+    .Masked(Masked != 0), .Extras(Extras), .CommandCount($size(Commands)), .Commands(Commands)
   ) u_port (
     .clk_i          (aclk),
     .rst_i          (!aresetn),
@@ -85,6 +130,8 @@ module rs_core
     .m_data_o       (m_axis_tdata),
     .m_keep_o       (m_axis_tkeep),
     .m_last_o       (m_axis_tlast),
+    .sides_i        (sides_in),
+    .sides_o        (sides_out),
     .hold_o         (hold),
     .wipe_o         (wipe),
     .program_o      (first),
@@ -97,6 +144,8 @@ module rs_core
     .field_valid_o  (field_valid),
     .received_o     (received),
     .word_o         (word),
+    .side_word_o    (side_word),
+    .side_valid_o   (side_valid),
     .message_o      (message),
     .stall_i        (stall),
     .fault_i        (fault),
@@ -164,7 +213,8 @@ module rs_core
     .wipe_i         (wipe_q),
     .control_i      (control),
     .report_o       (report),
-    .field_valid_i  (field_valid_q),
+    .field_valid_i  (field_valid_q || side_valid),
+    .field_i        (side_valid ? side_word : word_q),
     .word_i         (word_q),
     .message_i      (message_q),
     .stall_o        (stall),

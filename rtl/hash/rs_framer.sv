@@ -95,6 +95,7 @@ module rs_framer
       affix_q <= job_i.affix_bytes[0] ? 16'(word[63:56]) : word[63:48];
     end
     if (word_taken && word_last) state_q <= with_message_i ? Message : Closing;
+    if (job_i.wordless && allow_i) state_q <= Message;
     if (ends || rst_i) state_q <= Words;
     if (rst_i) primed_q <= 1'b0;
   end

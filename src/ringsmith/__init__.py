@@ -14,12 +14,13 @@ from ringsmith.errors import (
     RingsmithError,
     SimulationError,
     SlotError,
+    SourceError,
     ToolError,
     WeakOptionWarning,
 )
 
 if TYPE_CHECKING:
-    from ringsmith.key_forms import Seed, Slot
+    from ringsmith.key_forms import FromEntropyPort, Seed, Slot, VaultSeed
     from ringsmith.sim import simulate
 
 __version__ = "0.1.0"
@@ -27,6 +28,7 @@ __version__ = "0.1.0"
 __all__ = [
     "AttemptCapError",
     "ConfigError",
+    "FromEntropyPort",
     "InputError",
     "InvalidKeyError",
     "RingsmithError",
@@ -34,13 +36,18 @@ __all__ = [
     "SimulationError",
     "Slot",
     "SlotError",
+    "SourceError",
     "ToolError",
+    "VaultSeed",
     "WeakOptionWarning",
     "simulate",
 ]
 
 # These bring in the compiler and the simulator, so they are imported when they are first used.
-_LATER = {"simulate": "ringsmith.sim", "Seed": "ringsmith.key_forms", "Slot": "ringsmith.key_forms"}
+_LATER = {
+    "simulate": "ringsmith.sim",
+    **dict.fromkeys(("FromEntropyPort", "Seed", "Slot", "VaultSeed"), "ringsmith.key_forms"),
+}
 
 if not TYPE_CHECKING:  # or a type checker would let any name pass
 

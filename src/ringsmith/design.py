@@ -12,6 +12,13 @@ OptionValue = int | str
 
 # Cycles without a word on either stream, or a new signing attempt, before a core counts as hung.
 PATIENCE = 200_000
+# The options that add to a standard core what a root of trust needs. Each is "yes" or "no".
+EXTRAS = {
+    "hashing": "the host may use the sponge: SHA3-256, SHA3-512, SHAKE128 and SHAKE256",
+    "entropy_port": "randomness may come from your own generator",
+    "secret_port": "seeds may come from a key vault, and shared secrets go to a cipher",
+    "slot_lock": "a key may be locked in its slot until reset or zeroize",
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,9 @@ class Config:
 
     def number(self, option: str) -> int:
         return int(self.options[option])
+
+    def has(self, extra: str) -> bool:
+        return self.options.get(extra) == "yes"
 
     @property
     def slots(self) -> int:
@@ -70,6 +80,12 @@ class Command:
     key_source: int = KeySource.EXPANDED
     store: bool = False  # it puts a key into a slot
     shareable: bool = False  # its header may say `shared`
+    sized: bool = False  # its header gives the size of its one response field, in place of 0
+    # The request field that is left out if its header says `chip_random`, or `secret_in`:
+    from_entropy_port: str = ""
+    from_secret_port: str = ""
+    to_secret_port: bool = False  # its header may say `secret_out`
+    lockable: bool = False  # or `lock`
 
     @property
     def needs_masks(self) -> bool:

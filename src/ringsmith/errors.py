@@ -38,6 +38,10 @@ class SlotError(InputError):
     """A slot that holds no such key as the command needs, or one that is already in use."""
 
 
+class SourceError(RingsmithError):
+    """The entropy port or the secret port did not bring what a command needed."""
+
+
 class AttemptCapError(RingsmithError):
     """Signing gave up after the most attempts that the core makes."""
 

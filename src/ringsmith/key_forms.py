@@ -1,4 +1,4 @@
-"""The forms that a key can take, other than its bytes."""
+"""The forms that a key or randomness can take, other than its bytes."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +11,23 @@ class Seed:
     """A secret key as the randomness that made it: d and z, or xi. The core expands it."""
 
     data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class VaultSeed(Seed):
+    """A seed that a simulated key vault offers on the secret port. If it is ``bound``, its shared
+    secrets may leave only there."""
+
+    bound: bool = False
+
+
+@dataclass(frozen=True)
+class FromEntropyPort:
+    """Stands for ``randomness``, which the core then takes from a simulated generator. That gives
+    ``data``, or by default the operating system's bytes; or says that it has ``failed``."""
+
+    data: bytes | None = field(default=None, repr=False)
+    failed: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,4 +48,5 @@ def as_slot(slot: Any) -> Slot:
 
 PublicKey = bytes | Slot
 SecretKey = bytes | Seed | Slot
+Randomness = bytes | FromEntropyPort | None
 Level = int | str | None

@@ -6,7 +6,9 @@ from enum import IntEnum
 VERSION = 1
 WORD_BYTES = 8
 ENTROPY_BYTES = 32  # that `reseed` takes
-FEATURE_MASKED = 1 << 1  # among the `features` of `identify`
+MOST_DIGEST_BYTES = WORD_BYTES * (2**16 - 1)  # of a SHAKE, whose header counts them in words
+# Among the `features` of `identify`:
+FEATURE_ENTROPY_PORT, FEATURE_MASKED, FEATURE_SECRET_PORT, FEATURE_SLOT_LOCK = 1, 2, 4, 8
 IDENTIFY_MAGIC = int.from_bytes(b"ring", "little")
 
 
@@ -26,6 +28,14 @@ class Operation(IntEnum):
     LOAD_PUBLIC_KEY = 0x0B
     ERASE = 0x0C
     RESEED = 0x0D  # only a masked core knows it
+    # Only a core with hashing=yes knows these:
+    SHA3_256 = 0x10
+    SHA3_512 = 0x11
+    SHAKE128 = 0x12
+    SHAKE256 = 0x13
+
+
+HASHES = (Operation.SHA3_256, Operation.SHA3_512, Operation.SHAKE128, Operation.SHAKE256)
 
 
 class KeySource(IntEnum):
@@ -55,6 +65,10 @@ class Status(IntEnum):
     SLOT_IN_USE = 0x5A0D
     FAULT = 0x5A0E
     NOT_SEEDED = 0x5A0F
+    NO_ENTROPY = 0x5A10
+    NO_SEED = 0x5A11
+    BOUND = 0x5A12
+    SLOT_LOCKED = 0x5A13
 
 
 _CAUSES: Mapping[Status, str] = {
@@ -88,6 +102,10 @@ _CAUSES: Mapping[Status, str] = {
     Status.NOT_SEEDED: (
         "the command has a secret, and the masked core has had no `reseed` since reset or `zeroize`"
     ),
+    Status.NO_ENTROPY: "the entropy port's source is starved, stuck, or says that it has failed",
+    Status.NO_SEED: "no seed came through the secret port in time, or one of the wrong length",
+    Status.BOUND: "the key may answer on the secret port only, and `secret_out` is not set",
+    Status.SLOT_LOCKED: "`erase` names a slot that is locked",
 }
 
 
@@ -129,6 +147,11 @@ HEADER: Layout = (
 )
 # A masked core gives the first reserved bit a meaning.
 MASKED_HEADER: Layout = tuple((n.replace("reserved0", "shared"), bits) for n, bits in HEADER)
+# Every bit that some core knows. To the others, these three are reserved.
+_EXTRA_BITS: Layout = (("secret_in", 1), ("secret_out", 1), ("lock", 1), ("reserved1", 5))
+FULL_HEADER: Layout = tuple(
+    own for field in MASKED_HEADER for own in (_EXTRA_BITS if field[0] == "reserved1" else [field])
+)
 RESPONSE: Layout = (("status", 16), ("operation", 8), ("payload_bytes", 24), ("tag", 16))
 # The three payload words of the answer to IDENTIFY.
 IDENTITY: tuple[Layout, ...] = (

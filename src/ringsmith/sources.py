@@ -6,11 +6,17 @@ from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
+from ringsmith.design import Config
+
 _HERE = Path(__file__).parent
 # A wheel carries the RTL inside the package; a checkout keeps it at the top.
 RTL_DIR = _HERE / "rtl" if (_HERE / "rtl").is_dir() else _HERE.parents[1] / "rtl"
 
 _COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|"[^"\n]*"', re.DOTALL)
+_OPTIONAL = re.compile(
+    r"^`ifdef WITH_(?P<name>\w+)\n(?P<with>.*?)(?:^`else\n(?P<without>.*?))?^`endif\n",
+    re.DOTALL | re.MULTILINE,
+)
 
 
 @cache
@@ -34,6 +40,18 @@ def header(text: str) -> list[str]:
     """Return the lines of the comment that follows a file's licence, without their slashes."""
     comment = takewhile(lambda line: line.startswith("//"), text.splitlines()[2:])
     return [line[3:] for line in comment]
+
+
+def with_ports(files: Mapping[str, str], config: Config) -> dict[str, str]:
+    """Return the files with each `ifdef WITH_NAME decided by the option of that name.
+
+    A parameter cannot add a port, and a port that is not asked for must not be there.
+    """
+
+    def decided(block: re.Match[str]) -> str:
+        return block["with"] if config.has(block["name"].lower()) else block["without"] or ""
+
+    return {path: _OPTIONAL.sub(decided, text) for path, text in files.items()}
 
 
 def closure(top: str, generated: Mapping[str, str] | None = None) -> dict[str, str]:

@@ -16,6 +16,9 @@ from ringsmith.measure.labels import identity
 # The marks of the three tiers: `make test`, `.ci/run` and `make test-all`.
 QUICK, CI, SLOW = (), (pytest.mark.ci,), (pytest.mark.slow,)
 
+_EXTRAS = "slots=2 hashing=yes entropy_port=yes secret_port=yes slot_lock=yes"
+TRUSTED_KEM, TRUSTED_DSA = f"ml-kem-512 {_EXTRAS}", f"ml-dsa-44 profile=compact {_EXTRAS}"
+
 # The cores that the first two tiers build, largest first. Any other is left to the third.
 BUILT = {
     "ml-dsa slots=2": QUICK,
@@ -39,6 +42,8 @@ BUILT = {
     "ntt q=257 n=64 butterflies=1 operations=forward": QUICK,
     "ntt q=257 n=64 butterflies=2 operations=forward": QUICK,
     "ml-kem-768 profile=masked slots=1": CI,
+    TRUSTED_KEM: CI,
+    TRUSTED_DSA: CI,
     "ml-dsa-44 profile=turbo": CI,
     "ml-kem-768 profile=turbo": CI,
     "kyber-768 arrangement=2x2 reduction=k2red": CI,

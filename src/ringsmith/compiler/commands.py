@@ -1,6 +1,7 @@
 """Which commands a configuration has, and how each is named on the wire."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from ringsmith.compiler.jobs import Routine
 from ringsmith.design import Command, Config, OptionValue
@@ -56,6 +57,25 @@ def command(
         key_source=_SOURCES.get(suffix, KeySource.EXPANDED),
         store=suffix == "store" or name.startswith("load_"),
         shareable=masked and not (routine.clear_only or routine.reseeds),
+        sized=routine.sized,
+    )
+
+
+def with_extras(command: Command, config: Config) -> Command:
+    """Return a command with the uses that it may make of the side ports and the locks.
+
+    A seed from the secret port must not come back as a secret key, so `keygen` takes one only
+    into a slot.
+    """
+    request, response = ({f.name for f in own} for own in (command.request, command.response))
+    random = "randomness" * ("randomness" in request)
+    seed = "seed" if "seed" in request else random * command.store
+    return replace(
+        command,
+        from_entropy_port=random * config.has("entropy_port"),
+        from_secret_port=seed * config.has("secret_port"),
+        to_secret_port="shared_secret" in response and config.has("secret_port"),
+        lockable=command.store and config.has("slot_lock"),
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 
 from ringsmith import sources
@@ -18,6 +19,7 @@ from ringsmith.compiler.tracer import Tracer, trace
 from ringsmith.compiler.unit import Report
 from ringsmith.design import PATIENCE, Command, Config, Design
 from ringsmith.errors import CompileError
+from ringsmith.protocol import Form
 
 Steps = Callable[[str, Machine], Tracer]  # a subclass of Tracer
 
@@ -27,7 +29,7 @@ _CONTROLLERS = ("u_phases", "u_datapath.u_sequencer")
 # What rs_receiver keeps of a packet's header, which comes in on the same wires as the data.
 _HEADER = (
     *("command", "header_status", "built", "repeats", "more_q", "unbounded_q", "prefix_left_q"),
-    *("operation_o", "tag_o", "slot_o", "message_o"),
+    *("asked", "operation_o", "tag_o", "slot_o", "message_o"),
 )
 
 
@@ -60,6 +62,8 @@ class Core:
     attempt_cap: int = 1  # of a retry loop
     patience: int = PATIENCE
     parts: tuple[tuple[Config, "Core"], ...] = ()
+    # Commands of a message alone, which belong to no level: their steps, and their descriptions.
+    services: tuple[Steps, Mapping[str, Operation[None]]] = (Tracer, MappingProxyType({}))
 
     @classmethod
     def of_parts(cls, machine: Machine, parts: Sequence[tuple[Config, "Core"]]) -> Self:
@@ -77,9 +81,15 @@ class Core:
         }
 
     def routines(self, config: Config) -> dict[tuple[str, str], Routine]:
-        """Return each command that a configuration builds, by its level's name and its own."""
+        """Return each command that a configuration builds, by its level's name and its own. A
+        service has the empty name for a level."""
         commands.require_use_of_slots(config)
-        return {
+        steps, described = self.services
+        services = {
+            ("", name): routine(self.machine, steps, name, operation, None)
+            for name, operation in described.items()
+        }
+        own_commands = {
             (level, name): routine(
                 core.machine, core.steps, name, scheme.operations[name], scheme.parameters
             )
@@ -87,6 +97,7 @@ class Core:
             for scheme in [self.schemes[level]]
             for name in commands.chosen(own, scheme.operations)
         }
+        return own_commands | services
 
     def compile(self, config: Config) -> Design:
         by_name = self.routines(config)
@@ -100,17 +111,19 @@ class Core:
             level: (scheme.code, {}) for level, scheme in self.schemes.items()
         }
         for (level, name), entry in zip(by_name, entries, strict=True):
-            sets[level][1][name] = entry.command
+            for served in [level] if level else sets:
+                sets[served][1][name] = entry.command
         if config.slots:
             longest = max(entry.command.wipe_cycles for entry in entries)
             for _, own in sets.values():
                 own["erase"] = replace(commands.ERASE, wipe_cycles=longest)
         timeline = self.machine.timeline or _rows_by_unit(self.machine, netlist)
+        files = self._files(config, netlist, routines, entries, timeline)
         code, own = list(sets.values())[-1]
         return Design(
             config,
             "rs_core",
-            sources.closure("rs_core", self._files(config, netlist, routines, entries, timeline)),
+            sources.with_ports(sources.closure("rs_core", files), config),
             parameter_set=code,
             commands=own,
             units=("input", *(name for name, _ in timeline), "output"),
@@ -119,7 +132,7 @@ class Core:
             patience=self.patience,
             counter_steps={level: scheme.counter_step for level, scheme in self.schemes.items()},
             controllers=_CONTROLLERS,
-            releases=_releases(netlist),
+            releases=_releases(netlist, config),
             flush_cycles=flush,
             masked=self.machine.masked,
         )
@@ -134,14 +147,16 @@ class Core:
         entries, programs, levels = [], 0, self._levels(config)
         for ((level, name), own), layout in zip(routines.items(), netlist.layouts, strict=True):
             cycles = wipe.cycles(netlist, own, layout, self.machine.distant, flush)
-            forms = levels[level].core.message_forms if own.takes_message else ()
+            core, _, part, number = levels.get(level, _Level(self, config, 0, 0))
+            forms = (core.message_forms if level else (Form.INTERNAL,)) * own.takes_message
+            command = commands.command(name, own, cycles, forms, masked=self.machine.masked)
             entries.append(
                 protocol.Entry(
-                    f"{level} {name}",
-                    commands.command(name, own, cycles, forms, masked=self.machine.masked),
-                    self.schemes[level].code,
-                    part=levels[level].part,
-                    level=levels[level].number,
+                    f"{level} {name}".strip(),
+                    commands.with_extras(command, config),
+                    self.schemes[level].code if level else 0,
+                    part=part,
+                    level=number,
                     first_program=programs,
                     checks=any(job.compares for job in own.programs[-1].jobs),
                 )
@@ -197,8 +212,12 @@ def _rows_by_unit(machine: Machine, netlist: Netlist) -> datapath.Timeline:
     return [(unit.name, [unit.name]) for unit in units if Report.BUSY in unit.reports.values()]
 
 
-def _releases(netlist: Netlist) -> dict[str, tuple[str, ...]]:
-    releases = {"header": tuple(f"u_port.u_receiver.{net}" for net in _HEADER)}
+def _releases(netlist: Netlist, config: Config) -> dict[str, tuple[str, ...]]:
+    pauses = any(map(config.has, ("hashing", "entropy_port", "secret_port")))
+    header = (*_HEADER, *["pauses"] * pauses, *["erases_q"] * config.has("slot_lock"))
+    releases = {"header": tuple(f"u_port.u_receiver.{net}" for net in header)}
+    if config.has("entropy_port"):
+        releases["entropy"] = ("u_port.gen_side_fields.u_sides.stuck",)
     # The wire is there even in a core that never signs, where no program heeds it.
     if any(Report.REJECT in unit.reports.values() for unit in datapath.instances(netlist)):
         releases["attempt"] = ("u_phases.reject_i",)

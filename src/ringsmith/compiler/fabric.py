@@ -56,7 +56,7 @@ class Host(Unit):
     def ports(self) -> Mapping[str, Port]:
         payload = {"valid": "payload_valid_o", "ready": "payload_ready_i", "data": "payload_o"}
         return {
-            "fields": Port(True, WORD, {"valid": "field_valid_i", "data": "word_i"}),
+            "fields": Port(True, WORD, {"valid": "field_valid_i", "data": "field_i"}),
             "payload": Port(False, WORD, payload),
         }
 

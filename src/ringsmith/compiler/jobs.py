@@ -137,6 +137,7 @@ class Routine:
     links: set[tuple[End, End]] = field(default_factory=set)  # used, but steered by no job
     slot_words: int = 0  # that it reads from its key slot, if its key is there
     takes_message: bool = False
+    sized: bool = False  # the header says how long its response is
     reseeds: bool = False  # it seeds the masks, and its response has no payload
     clear_only: bool = False  # its secrets cannot cross the port in shares
 

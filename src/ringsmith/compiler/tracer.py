@@ -176,7 +176,8 @@ class Tracer:
         for poly in self._streams:
             if poly.maker not in taken and poly.maker.lap != LAPS:
                 raise error_at(poly.maker, f"{poly.name} is never used")
-        if not routine.request or not (routine.response or routine.reseeds):
+        receives, sends = routine.request or routine.takes_message, routine.response
+        if not receives or not (sends or routine.reseeds):
             raise CompileError("an operation must receive and send at least one field")
         for job in (job for program in routine.programs for job in program.jobs):
             if job.reads and job.unit not in self.machine.memory.readers:

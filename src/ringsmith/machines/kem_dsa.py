@@ -86,7 +86,7 @@ def _beside(unit: Unit, names: Mapping[str, str]) -> Unit:
 
 
 def _readers(readers: Sequence[str], names: Mapping[str, str]) -> tuple[str, ...]:
-    """The two unpackers never work at once, so they stand together in ML-KEM's order of priority."""
+    """The two unpackers never work at once, so both stand where ML-KEM has its own."""
     return tuple(own for name in readers for own in dict.fromkeys((name, names.get(name, name))))
 
 

@@ -6,7 +6,7 @@ works through its jobs in turn; a comment marks each such departure.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from ringsmith.machines import dsa, options
 from ringsmith.machines.dsa import DsaSteps
 from ringsmith.options import Density, Family, Host
 from ringsmith.protocol import Form
+from ringsmith.schemes import extras
 from ringsmith.units.hash import Hash
 from ringsmith.units.masks import Mask
 
@@ -472,7 +473,8 @@ def core(config: Config, schemes: Mapping[str, Scheme[Parameters]] = SCHEMES) ->
     chosen = levels(config.scheme, schemes)
     parameters = [scheme.parameters for scheme in chosen.values()]
     forms = tuple(Form) if parameters[0].final else (Form.INTERNAL,)
-    return Core(dsa.machine(config, parameters), DsaSteps, chosen, forms, ATTEMPT_CAP)
+    machine = dsa.machine(config, parameters)
+    return extras.added(Core(machine, DsaSteps, chosen, forms, ATTEMPT_CAP), config)
 
 
 FAMILY = Family(
@@ -480,8 +482,8 @@ FAMILY = Family(
     "FIPS 204",
     (*SCHEMES, "ml-dsa"),
     tuple(OPERATIONS),
-    dsa.OPTIONS + commands.KEY_OPTIONS,
-    partial(options.from_profile, dsa.PROFILES, commands.KEY_DEFAULTS),
+    dsa.OPTIONS + commands.KEY_OPTIONS + extras.OPTIONS,
+    lambda given: extras.checked(options.from_profile(dsa.PROFILES, commands.KEY_DEFAULTS, given)),
     core,
     fit_for_use=True,
     host=Host.SIGNATURE,

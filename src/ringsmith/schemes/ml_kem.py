@@ -6,7 +6,6 @@ works through its jobs in turn; a comment marks each such departure.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Protocol
 
 from ringsmith.compiler import commands
@@ -17,6 +16,7 @@ from ringsmith.machines import kem, masked_kem
 from ringsmith.machines.kem import KemSteps
 from ringsmith.machines.masked_kem import MaskedKemSteps
 from ringsmith.options import Density, Family
+from ringsmith.schemes import extras
 from ringsmith.units.hash import Hash, HashSteps
 
 Q, N = kem.RING.q, kem.RING.n
@@ -351,7 +351,7 @@ def core(config: Config, schemes: Mapping[str, Scheme[Parameters]] = SCHEMES) ->
     chosen = levels(config.scheme, schemes)
     k = max(scheme.parameters.k for scheme in chosen.values())
     if not masked_kem.is_chosen(config):
-        return Core(kem.machine(config, k), KemSteps, chosen)
+        return extras.added(Core(kem.machine(config, k), KemSteps, chosen), config)
     seeded = {
         name: replace(scheme, operations={**scheme.operations, **by_name(reseed)})
         for name, scheme in chosen.items()
@@ -364,8 +364,8 @@ FAMILY = Family(
     "FIPS 203",
     (*SCHEMES, "ml-kem"),
     ("keygen", "encaps", "decaps"),
-    masked_kem.OPTIONS + commands.KEY_OPTIONS,
-    partial(masked_kem.complete, commands.KEY_DEFAULTS),
+    masked_kem.OPTIONS + commands.KEY_OPTIONS + extras.OPTIONS,
+    lambda given: extras.checked(masked_kem.complete(commands.KEY_DEFAULTS, given)),
     core,
     fit_for_use=True,
     checked_against="kyber-py",

@@ -8,13 +8,13 @@ from ringsmith.compiler.core import Core
 from ringsmith.design import Config, OptionValue
 from ringsmith.machines import kem_dsa
 from ringsmith.options import Density, Family, Host
-from ringsmith.schemes import ml_dsa, ml_kem
+from ringsmith.schemes import extras, ml_dsa, ml_kem
 
 NAME = "ml-kem-dsa"
 
 
-def complete(given: Mapping[str, OptionValue]) -> dict[str, OptionValue]:
-    return {"profile": "fast", **commands.KEY_DEFAULTS, **given}
+def complete(given: Mapping[str, OptionValue]) -> Mapping[str, OptionValue]:
+    return extras.checked({"profile": "fast", **commands.KEY_DEFAULTS, **given})
 
 
 def _part(config: Config, family: Family, **changes: OptionValue) -> Config:
@@ -24,18 +24,23 @@ def _part(config: Config, family: Family, **changes: OptionValue) -> Config:
     return Config(family.name, family.name, options, operations)
 
 
+def _plain(config: Config) -> Config:
+    return replace(config, options={**config.options, **extras.DEFAULTS})
+
+
 def core(config: Config) -> Core:
     """A standard with none of its operations is left out; `keygen` counts for both."""
     kem = _part(config, ml_kem.FAMILY, **kem_dsa.KEM_OPTIONS)
     dsa = _part(config, ml_dsa.FAMILY)
-    kem_core = ml_kem.core(kem)
-    dsa_core = ml_dsa.core(replace(dsa, operations=dsa.operations or ("verify",)))
+    kem_core = ml_kem.core(_plain(kem))
+    dsa_core = ml_dsa.core(_plain(replace(dsa, operations=dsa.operations or ("verify",))))
     machines = kem_dsa.join(kem_core.machine, dsa_core.machine)
     parts = [
         (kem, replace(kem_core, machine=machines.kem)),
         (dsa, replace(dsa_core, machine=machines.dsa)),
     ]
-    return Core.of_parts(machines.whole, [part for part in parts if part[0].operations])
+    joined = Core.of_parts(machines.whole, [part for part in parts if part[0].operations])
+    return extras.added(joined, config)
 
 
 FAMILY = Family(
@@ -43,7 +48,7 @@ FAMILY = Family(
     "FIPS 203 and FIPS 204",
     (NAME,),
     tuple(dict.fromkeys(ml_kem.FAMILY.operations + ml_dsa.FAMILY.operations)),
-    kem_dsa.OPTIONS + commands.KEY_OPTIONS,
+    kem_dsa.OPTIONS + commands.KEY_OPTIONS + extras.OPTIONS,
     complete,
     core,
     fit_for_use=True,

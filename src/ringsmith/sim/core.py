@@ -4,22 +4,25 @@ import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
+from typing import Any, BinaryIO
 
 from ringsmith import parts
 from ringsmith.design import Design
 from ringsmith.errors import InputError, InvalidKeyError, SimulationError, SlotError
-from ringsmith.key_forms import Level, Seed, Slot, as_slot
+from ringsmith.key_forms import Level, Randomness, Seed, Slot, VaultSeed, as_slot
 from ringsmith.protocol import (
     ENTROPY_BYTES,
+    FEATURE_ENTROPY_PORT,
     FEATURE_MASKED,
+    FEATURE_SECRET_PORT,
+    FEATURE_SLOT_LOCK,
     IDENTIFY_MAGIC,
     IDENTITY,
     WORD_BYTES,
     Operation,
     unpack_word,
 )
-from ringsmith.sim import framing, message
+from ringsmith.sim import framing, hashing, message, sides
 from ringsmith.sim.model import Settings
 from ringsmith.sim.session import Session, operation
 from ringsmith.sim.stream import Exchange, Streams, to_beats
@@ -36,6 +39,15 @@ class Identity:
     slots: int
     largest_response: int
     masked: bool = False
+    entropy_port: bool = False
+    secret_port: bool = False
+    slot_lock: bool = False
+    cycles: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hashed:
+    digest: bytes = field(repr=False)
     cycles: int
 
 
@@ -85,6 +97,9 @@ class StreamCore(Session):
             slots=fields["slots"],
             largest_response=fields["largest_response"],
             masked=bool(fields["features"] & FEATURE_MASKED),
+            entropy_port=bool(fields["features"] & FEATURE_ENTROPY_PORT),
+            secret_port=bool(fields["features"] & FEATURE_SECRET_PORT),
+            slot_lock=bool(fields["features"] & FEATURE_SLOT_LOCK),
             cycles=cycles,
         )
 
@@ -95,6 +110,16 @@ class StreamCore(Session):
         entropy = os.urandom(ENTROPY_BYTES) if entropy is None else entropy
         self._command("reseed", entropy=entropy)
         self._seeded = True
+
+    @operation
+    def hash(self, function: str, message: bytes | BinaryIO, *, size: int | None = None) -> Hashed:
+        """Compute sha3-256, sha3-512, or ``size`` bytes of shake128 or shake256, on a core with
+        hashing=yes. A binary file is read from where it stands to its end."""
+        asked = hashing.request(self._design, function, message, size, self._tag())
+        request = next(asked.packets)
+        exchange, cycles = self._send(request, asked.packets)
+        payload = framing.payload_of(request, exchange.packets[0], asked.payload_bytes)
+        return Hashed(digest=payload[: asked.size], cycles=cycles)
 
     def _level(self, method: str, values: Mapping[str, object], level: Level) -> Design:
         """Return the level that is named, or else the one that the key implies."""
@@ -132,8 +157,13 @@ class StreamCore(Session):
         request = next(packets)
         if design.commands[name].needs_masks and not self._seeded:
             self.reseed()
-        exchange, cycles = self._send(request, packets)
+        asked = sides.asked(design, design.commands[name], values)
+        with self._model.lock:
+            sides.offer(self._streams, design.commands[name], asked)
+            exchange, cycles = self._send(request, packets)
         fields = framing.parse(design.commands[name], request, exchange.packets[0])
+        if "secret_out" in asked.header:
+            (fields["shared_secret"],) = exchange.secrets
         if design.commands[name].store:
             self._resident[Slot(framing.header_of(request)["slot"])] = design
         counts = {"attempts": exchange.attempts(design)} if method == "sign" else {}
@@ -176,18 +206,19 @@ class KeyedCore(StreamCore):
     def keygen(
         self,
         *,
-        randomness: bytes | None = None,
+        randomness: Randomness | VaultSeed = None,
         slot: int | Slot | None = None,
+        lock: bool = False,
         level: Level = None,
     ) -> KeyPair:
         """Make a key pair: from d and z, 64 bytes, in a KEM; from xi, 32 bytes, for signing.
 
-        With ``slot``, the secret key stays there.
+        With ``slot``, the secret key stays there; with ``lock``, until reset or zeroize.
         """
         if slot is None:
-            return KeyPair(**self._command("keygen", level, randomness=randomness))
+            return KeyPair(**self._command("keygen", level, randomness=randomness, lock=lock))
         slot = as_slot(slot)
-        fields = self._command("keygen", level, randomness=randomness, slot=slot)
+        fields = self._command("keygen", level, randomness=randomness, slot=slot, lock=lock)
         return KeyPair(secret_key=slot, **fields)
 
     @operation
@@ -197,6 +228,7 @@ class KeyedCore(StreamCore):
         *,
         secret_key: bytes | Seed | None = None,
         public_key: bytes | None = None,
+        lock: bool = False,
         level: Level = None,
     ) -> Loaded:
         """Check a key and make it resident. A secret key brings its public key with it."""
@@ -205,11 +237,12 @@ class KeyedCore(StreamCore):
             raise InputError("load takes either secret_key or public_key")
         if isinstance(secret_key, Seed):
             seed = framing.as_bytes("a seed", secret_key.data)  # None would mean a random key
-            made = self.keygen(randomness=seed, slot=slot, level=level)
+            source = secret_key if isinstance(secret_key, VaultSeed) else seed
+            made = self.keygen(randomness=source, slot=slot, lock=lock, level=level)
             return Loaded(key=slot, public_key=made.public_key, cycles=made.cycles)
         key = {"public_key": public_key} if secret_key is None else {"secret_key": secret_key}
         ((name, value),) = key.items()
-        given = {name: framing.as_bytes(name, value), "slot": slot}
+        given = {name: framing.as_bytes(name, value), "slot": slot, "lock": lock}
         return Loaded(key=slot, **self._command(f"load_{name}", level, **given))
 
     @operation

@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 from ringsmith import parts
 from ringsmith.errors import BadArgumentError, InputError, NoSuchKeywordError
-from ringsmith.key_forms import Level, PublicKey, SecretKey
+from ringsmith.key_forms import Level, PublicKey, Randomness, SecretKey
 from ringsmith.sim import framing
 from ringsmith.sim.core import KeyedCore
 from ringsmith.sim.message import packets
@@ -45,7 +45,7 @@ class DsaCore(KeyedCore):
         prehash: str | None = None,
         interface: str | None = None,
         deterministic: bool = False,
-        randomness: bytes | None = None,
+        randomness: Randomness = None,
         level: Level = None,
     ) -> Signed:
         """Sign, hedged with rnd, 32 bytes, unless ``deterministic``. Dilithium is never hedged."""

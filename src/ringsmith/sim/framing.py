@@ -13,11 +13,12 @@ from ringsmith.errors import (
     InvalidKeyError,
     SimulationError,
     SlotError,
+    SourceError,
 )
 from ringsmith.key_forms import Seed, Slot, as_slot
 from ringsmith.protocol import (
+    FULL_HEADER,
     HEADER,
-    MASKED_HEADER,
     RESPONSE,
     WORD_BYTES,
     KeySource,
@@ -26,7 +27,7 @@ from ringsmith.protocol import (
     pack_word,
     unpack_word,
 )
-from ringsmith.sim import sharing
+from ringsmith.sim import sharing, sides
 
 _KEY_FAULTS: Mapping[int, str] = {
     Operation.ENCAPS: "the public key fails the modulus check of FIPS 203, 7.2",
@@ -38,13 +39,19 @@ _KEY_FAULTS: Mapping[int, str] = {
 _SLOT_FAULTS: Mapping[int, str] = {
     Status.EMPTY_SLOT: "holds no key of the kind and level that this command needs",
     Status.SLOT_IN_USE: "already holds a key; erase it first",
+    Status.SLOT_LOCKED: "is locked until reset or zeroize",
+}
+_SOURCE_FAULTS: Mapping[int, str] = {
+    Status.NO_ENTROPY: "the generator on the entropy port is starved, stuck or has failed",
+    Status.NO_SEED: "the vault on the secret port gave no seed, or one of the wrong length",
 }
 _LAST_FIPS = 12  # parameter set of ML-KEM, ML-DSA and their forerunners
 _KEYS = ("secret_key", "public_key")
 
 
 def header(**fields: int) -> bytes:
-    layout = MASKED_HEADER if "shared" in fields else HEADER
+    """The fields are those of HEADER, or of FULL_HEADER if any is only there."""
+    layout = HEADER if fields.keys() <= dict(HEADER).keys() else FULL_HEADER
     return pack_word(layout, **fields).to_bytes(WORD_BYTES, "little")
 
 
@@ -52,8 +59,12 @@ def header_of(packet: bytes) -> Mapping[str, int]:
     return unpack_word(HEADER, int.from_bytes(packet[:WORD_BYTES], "little"))
 
 
+def full_header_of(packet: bytes) -> Mapping[str, int]:
+    return unpack_word(FULL_HEADER, int.from_bytes(packet[:WORD_BYTES], "little"))
+
+
 def is_shared(packet: bytes) -> bool:
-    return bool(unpack_word(MASKED_HEADER, int.from_bytes(packet[:WORD_BYTES], "little"))["shared"])
+    return bool(full_header_of(packet)["shared"])
 
 
 def as_bytes(name: str, value: object) -> bytes:
@@ -107,7 +118,7 @@ def frame(
     """Return the packet of a command, given a value for each of its fields, and any ``slot``.
     With ``shared``, a command that can has its secrets in shares, with masks from ``entropy``."""
     command = find_command(design, command_name(method, values))
-    key, slot = key_of(values), 0
+    key, slot, asked = key_of(values), 0, sides.asked(design, command, values)
     if isinstance(key, Seed):
         values = {**values, "seed": key.data}
     if command.store or command.key_source == KeySource.SLOT or command.code == Operation.ERASE:
@@ -115,7 +126,7 @@ def frame(
         if slot >= design.slots:
             raise SlotError(f"there is no slot {slot}; this core has {design.slots}")
     payload = bytearray(command.request_bytes)
-    for field in command.request:
+    for field in (field for field in command.request if field.name not in asked.left_out):
         if len(data := as_bytes(field.name, values[field.name])) != field.size:
             # FIPS 203, 7.2 and 7.3, count the length among a key's checks.
             kind = InvalidKeyError if field.name in (*_KEYS, "seed") else InputError
@@ -124,6 +135,9 @@ def frame(
                 f"got {len(data)}"
             )
         payload[field.offset : field.offset + field.size] = data
+    for field in reversed(command.request):
+        if field.name in asked.left_out:
+            del payload[field.offset : field.offset + field.size]
     shared = shared and command.shareable
     lead = header(
         operation=command.code,
@@ -133,6 +147,7 @@ def frame(
         slot=slot,
         shared=shared,
         tag=tag,
+        **asked.header,
     )
     return lead + (sharing.split(command.request, payload, entropy) if shared else payload)
 
@@ -154,6 +169,10 @@ def payload_of(request: bytes, response: bytes, size: int) -> bytes:
         raise InvalidKeyError(_KEY_FAULTS[answer["operation"]])
     if answer["status"] in _SLOT_FAULTS:
         raise SlotError(f"slot {header_of(request)['slot']} {_SLOT_FAULTS[answer['status']]}")
+    if answer["status"] in _SOURCE_FAULTS:
+        raise SourceError(_SOURCE_FAULTS[answer["status"]])
+    if answer["status"] == Status.BOUND:
+        raise SlotError("the key is bound to the secret port, and needs secret_port=True")
     if answer["status"] == Status.ATTEMPT_CAP:
         raise AttemptCapError("signing reached the cap on attempts; the secret key is not sound")
     if answer["status"] != Status.OK:

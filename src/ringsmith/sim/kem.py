@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ringsmith.key_forms import Level, PublicKey, SecretKey
+from ringsmith.key_forms import Level, PublicKey, Randomness, SecretKey
 from ringsmith.sim.core import KeyedCore, KeyPair
 from ringsmith.sim.session import operation
 
@@ -33,23 +33,37 @@ class Decrypted:
 
 
 class KemCore(KeyedCore):
+    """With ``secret_port``, the shared secret is what left there; the host gets zeros."""
+
     @operation
     def encaps(
-        self, public_key: PublicKey, *, randomness: bytes | None = None, level: Level = None
+        self,
+        public_key: PublicKey,
+        *,
+        randomness: Randomness = None,
+        secret_port: bool = False,
+        level: Level = None,
     ) -> Encapsulated:
         """Make a shared secret and its ciphertext from m, 32 bytes."""
-        return Encapsulated(
-            **self._command("encaps", level, public_key=public_key, randomness=randomness)
+        fields = self._command(
+            "encaps", level, public_key=public_key, randomness=randomness, secret_port=secret_port
         )
+        return Encapsulated(**fields)
 
     @operation
     def decaps(
-        self, secret_key: SecretKey, ciphertext: bytes, *, level: Level = None
+        self,
+        secret_key: SecretKey,
+        ciphertext: bytes,
+        *,
+        secret_port: bool = False,
+        level: Level = None,
     ) -> Decapsulated:
         """Recover the shared secret; a wrong ciphertext gives the implicit-rejection secret."""
-        return Decapsulated(
-            **self._command("decaps", level, secret_key=secret_key, ciphertext=ciphertext)
+        fields = self._command(
+            "decaps", level, secret_key=secret_key, ciphertext=ciphertext, secret_port=secret_port
         )
+        return Decapsulated(**fields)
 
 
 class PkeKemCore(KemCore):

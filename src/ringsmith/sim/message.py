@@ -55,19 +55,27 @@ def packets(
     context = framing.as_bytes("context", values.get("context", b""))
     prehash = values.get("prehash")
     form = _form(design, method, values.get("interface"), prehash, context)
-    read = _reader(values["message"])
+    data = values["message"]
     if form is Form.PRE_HASH:
-        read = _reader(_oid_and_digest(prehash, read))
+        data = _oid_and_digest(prehash, _reader(data))
     elif form is Form.EXTERNAL_MU:
-        if len(mu := read(MU_BYTES + 1)) != MU_BYTES:
+        data, part = _reader(data)(MU_BYTES + 1), PART_BYTES
+        if len(data) != MU_BYTES:
             raise InputError(f"the message of interface external-mu is mu, {MU_BYTES} bytes")
-        read, part = _reader(mu), PART_BYTES
+    own = {"message_form": form, "context_bytes": len(context)}
+    header = framing.header(**{**framing.full_header_of(first), **own})
+    fields = first[WORD_BYTES:] + context + bytes(-len(context) % WORD_BYTES)
+    return in_parts(header, fields, data, part)
+
+
+def in_parts(header: bytes, fields: bytes, message: object, part: int) -> Iterator[bytes]:
+    """Return packets that each repeat the header, and have ``part`` bytes of the message."""
+    read, bits = _reader(message), framing.full_header_of(header)
 
     def parts() -> Iterator[bytes]:
-        lead = first[WORD_BYTES:] + context + bytes(-len(context) % WORD_BYTES)
+        lead = fields
         for piece in _pieces(read, part):
-            own = {"message_form": form, "context_bytes": len(context), "more": len(piece) == part}
-            yield framing.header(**{**framing.header_of(first), **own}) + lead + piece
+            yield framing.header(**{**bits, "more": len(piece) == part}) + lead + piece
             lead = b""
 
     return parts()

@@ -17,6 +17,7 @@ from ringsmith.sim.model import Model, Settings
 
 _BEAT = struct.Struct("=QiB?2x")
 _CHANGE = struct.Struct("=2Q")
+_SECRET_BYTES = 32
 _PLAN = struct.Struct("=2d8i")
 
 
@@ -24,8 +25,12 @@ class _Outcome(ctypes.Structure):
     _fields_ = (
         ("received", ctypes.c_void_p),
         ("changes", ctypes.c_void_p),
+        ("secrets", ctypes.c_void_p),
         ("received_count", ctypes.c_int32),
         ("change_count", ctypes.c_int32),
+        ("secret_count", ctypes.c_int32),
+        ("entropy_left", ctypes.c_int32),
+        ("seed_left", ctypes.c_int32),
         ("cycles", ctypes.c_int32),
         ("idle_at", ctypes.c_int32),
         ("kappa", ctypes.c_int32),
@@ -58,6 +63,9 @@ class Exchange:
     changes: bytes  # of the core's `activity`, if asked for; see `busy`
     cycles: int
     kappa: int  # the highest value of the core's mask counter
+    secrets: tuple[bytes, ...] = ()  # that left through the secret port
+    entropy_left: int = 0  # words that are still on offer to the entropy port,
+    seed_left: int = 0  # and to the secret port
 
     def attempts(self, design: Design) -> int:
         """Return the passes of the longest signing loop, which was of this design's level."""
@@ -111,6 +119,27 @@ class Streams:
             request = framing.frame(self._design, "reseed", {"entropy": entropy})
             framing.payload_of(request, b"".join(self.exchange(to_beats(request)).packets), 0)
 
+    def offer(
+        self,
+        entropy: bytes = b"",
+        seeds: Sequence[bytes] = (),
+        *,
+        failed: bool = False,
+        bound: bool = False,
+        takes_secrets: bool = True,
+    ) -> None:
+        """Set what stands behind the side ports from now on, in place of all that was left there:
+        a generator, which may say that it has ``failed``; a vault with a packet for each seed; and
+        a cipher. Only whole words are offered. They stall as the host's streams do."""
+
+        def packed(packets: Sequence[bytes]) -> tuple[bytes, int]:
+            beats = [b for p in packets for b in to_beats(p[: len(p) - len(p) % WORD_BYTES])]
+            words = [_BEAT.pack(data, -1, keep, last) for data, keep, last in beats if keep]
+            return b"".join(words), len(words)
+
+        flags = map(int, (failed, bound, takes_secrets))
+        self.model.call("rs_offer", *packed([entropy]), *packed(seeds), *flags)
+
     def exchange(
         self,
         beats: Sequence[Beat],
@@ -143,6 +172,7 @@ class Streams:
             self.model.call("rs_exchange", sent, len(beats), plan, ctypes.byref(outcome))
             raw = ctypes.string_at(outcome.received, outcome.received_count * _BEAT.size)
             changes = ctypes.string_at(outcome.changes, outcome.change_count * _CHANGE.size)
+            secrets = ctypes.string_at(outcome.secrets, outcome.secret_count * _SECRET_BYTES)
         received = list(_BEAT.iter_unpack(raw))
         return Exchange(
             sent_at=tuple(cycle for _, cycle, _, _ in _BEAT.iter_unpack(sent.raw)),
@@ -152,4 +182,7 @@ class Streams:
             changes=changes,
             cycles=outcome.cycles,
             kappa=outcome.kappa,
+            secrets=tuple(secret for (secret,) in struct.iter_unpack(f"{_SECRET_BYTES}s", secrets)),
+            entropy_left=outcome.entropy_left,
+            seed_left=outcome.seed_left,
         )

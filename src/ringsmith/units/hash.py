@@ -77,6 +77,7 @@ HASH_JOB = Struct(
     Field("again", _REPEATS, "further hashes of these words, each with the next affix"),
     Field("high", 1, "the affix then counts in its second byte"),
     Field("message", 1, "the host's message follows the words"),
+    Field("wordless", 1, "and there are none"),
 )
 DIGEST_JOB = Struct(
     "digest_job_t",
@@ -295,7 +296,8 @@ class HashSteps(Tracer):
         """Add a hash job, for other steps. Its output goes ``into`` a port, or else to the store.
         If it ``replays``, the unit there says whether it has had enough."""
         affix, tail = prefix + suffix, (length or 0) % WORD_BYTES
-        if len(affix) > MOST_AFFIX or sum(map(bool, (prefix, suffix, tail))) > 1 or not data.words:
+        empty = not (data.words or message)
+        if len(affix) > MOST_AFFIX or sum(map(bool, (prefix, suffix, tail))) > 1 or empty:
             raise CompileError(
                 f"{name}: a hash takes whole words, and up to {MOST_AFFIX} bytes before or after"
             )
@@ -322,6 +324,7 @@ class HashSteps(Tracer):
             "again": times - 1,
             "high": times > 1 and len(suffix) == 2,
             "message": message,
+            "wordless": not data.words,
         }
         if isinstance(function, Trivium):
             if len(data) != Trivium.SEED_BYTES or tail or times > 1:

@@ -211,7 +211,8 @@ class Operands(Unit):
     def sized(self, routines: Sequence[Routine]) -> Self:
         used = max(2, *(len(self._working(routine)) for routine in routines))
         polys = used if self.sweeps else self.polys  # a sweep covers only the rows in use
-        return replace(self, polys=polys, slot_polys=self._stored(routines))
+        stored = self._stored(routines)
+        return replace(self, polys=polys, slots=self.slots if stored else 0, slot_polys=stored)
 
     @property
     def parameters(self) -> Mapping[str, Parameter]:

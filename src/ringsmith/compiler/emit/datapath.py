@@ -25,8 +25,9 @@ _PORTS = (
     "input  logic\twipe_i\tfrom rs_wiper",
     "input  control_t\tcontrol_i",
     "output report_t\treport_o",
-    "input  word_t\tword_i\tfrom the host: of a field, or of the message",
     "input  logic\tfield_valid_i",
+    "input  word_t\tfield_i",
+    "input  word_t\tword_i\tof the host's message",
     "input  message_t\tmessage_i",
     "output logic\tstall_o\tthe message must wait",
     "output logic\tpayload_valid_o",
@@ -244,7 +245,8 @@ class Datapath:
 
         partly = [f"{one.table.name}_job" for one in listings if not one.table.job_pin]
         partly += self._masks
-        unused = f"assign unused = ^{{{', '.join(['control_i', 'message_i', *partly])}}};"
+        partly = ["control_i", "word_i", "message_i", *partly]
+        unused = f"assign unused = ^{{{', '.join(partly)}}};"
         sections.append(
             f"// Only some members of these are read.\nlogic unused;\n{verilog.wrapped(unused)}"
         )

@@ -24,7 +24,7 @@ def package(
     ]
     sections = [
         "import rs_job_pkg::*;",
-        *protocol.port_constants(entries, config.slots),
+        *protocol.port_constants(entries, config),
         verilog.numbers({"Programs": len(phases), "Levels": len(counter_steps), **numbers}),
         f"localparam per_level_t CounterStep = {verilog.per_level(counter_steps)};",
         "// Each program's phase_t. Last word first.\n"

@@ -2,6 +2,8 @@
 //
 // Plays the host of a stream-port core, whole packets at a call, and holds the core's output to
 // the AXI4-Stream rules. The structs are mirrored in sim/stream.py.
+#include <array>
+#include <deque>
 #include <functional>
 #include <random>
 #include <vector>
@@ -25,10 +27,99 @@ struct Change {
   uint64_t cycle, bits;
 };
 
+using Secret = std::array<uint32_t, 8>;
+
 struct Outcome {
   const Beat* received;
   const Change* changes;
-  int32_t received_count, change_count, cycles, idle_at, kappa;
+  const Secret* secrets;
+  int32_t received_count, change_count, secret_count, entropy_left, seed_left;
+  int32_t cycles, idle_at, kappa;
+};
+
+// A port that not every core has, or null.
+template <typename T>
+static T* pin(Vtop& top, const std::string& wanted) {
+#define RS_PORT(name, bits, is_input) \
+  if (wanted == #name) return reinterpret_cast<T*>(&top.name);
+#include "ports.inc"
+#undef RS_PORT
+  return nullptr;
+}
+
+// A stream into a side port.
+struct Source {
+  uint64_t* data;
+  uint8_t *valid, *ready, *last;
+  std::deque<Beat> words;
+
+  Source(Vtop& top, const std::string& name)
+      : data(pin<uint64_t>(top, name + "_tdata")),
+        valid(pin<uint8_t>(top, name + "_tvalid")),
+        ready(pin<uint8_t>(top, name + "_tready")),
+        last(pin<uint8_t>(top, name + "_tlast")) {}
+
+  // Call it after each rising edge, with what crossed at that edge.
+  void drive(bool taken, bool stalls) {
+    if (!data) return;
+    if (taken) words.pop_front();
+    *valid = !words.empty() && ((*valid && !taken) || !stalls);
+    *data = *valid ? words.front().data : 0;
+    if (last) *last = *valid && words.front().last;
+  }
+
+  bool passes() const { return data && *valid && *ready; }
+};
+
+// The generator, the vault and the cipher, on a core that has ports for them.
+struct Sides {
+  Source entropy, seed;
+  uint8_t *failed, *bound, *secret_valid, *secret_ready;
+  const Secret* secret;
+  bool takes_secrets = true, took_entropy = false, took_seed = false;
+  std::vector<Secret> secrets;
+  std::mt19937 dice;  // of its own, so that the host's stalls are those of any other core
+
+  Sides(Vtop& top, uint32_t seed_value)
+      : entropy(top, "s_axis_entropy"),
+        seed(top, "s_axis_seed"),
+        failed(pin<uint8_t>(top, "entropy_error")),
+        bound(pin<uint8_t>(top, "s_axis_seed_tuser")),
+        secret_valid(pin<uint8_t>(top, "m_axis_secret_tvalid")),
+        secret_ready(pin<uint8_t>(top, "m_axis_secret_tready")),
+        secret(pin<Secret>(top, "m_axis_secret_tdata")),
+        dice(seed_value) {
+    offer({}, {}, false, false, true);
+  }
+
+  void offer(std::deque<Beat> random, std::deque<Beat> seeds, bool fails, bool binds, bool takes) {
+    entropy.words = random;
+    seed.words = seeds;
+    entropy.drive(false, true);
+    seed.drive(false, true);
+    if (failed) *failed = fails;
+    if (bound) *bound = binds;
+    if (secret) *secret_ready = false;
+    takes_secrets = takes;
+  }
+
+  // Just before a rising edge. Returns whether anything crosses.
+  bool sample() {
+    took_entropy = entropy.passes();
+    took_seed = seed.passes();
+    const bool leaves = secret && *secret_valid && *secret_ready;
+    if (leaves) secrets.push_back(*secret);
+    return took_entropy || took_seed || leaves;
+  }
+
+  // Just after it.
+  void drive(const Plan& plan) {
+    if (!entropy.data && !secret) return;
+    const auto stalls = [&](double rate) { return dice() < rate * 4294967296.0; };
+    entropy.drive(took_entropy, stalls(plan.stall_in));
+    seed.drive(took_seed, stalls(plan.stall_in));
+    if (secret) *secret_ready = takes_secrets && !stalls(plan.stall_out);
+  }
 };
 
 struct Host : rs::Model {
@@ -37,6 +128,7 @@ struct Host : rs::Model {
   static constexpr size_t kMostBeats = 1 << 20;
 
   std::mt19937 dice;
+  Sides sides;
   std::vector<Beat> received;
   std::vector<Change> changes;
   const VerilatedVar* activity_signal = nullptr;
@@ -45,7 +137,8 @@ struct Host : rs::Model {
   Beat offer{};
   std::function<void()> watcher;  // for tests that look inside, just before each clock edge
 
-  Host(uint32_t seed, const char* vcd_path) : Model(seed, vcd_path), dice(seed) {
+  Host(uint32_t seed, const char* vcd_path)
+      : Model(seed, vcd_path), dice(seed), sides(top, seed) {
     if (const auto* scope = context.scopeFind("TOP." RS_TOP)) {
       activity_signal = scope->varFind("activity");
       kappa_signal = scope->varFind("kappa");
@@ -96,6 +189,7 @@ struct Host : rs::Model {
   void exchange(Beat* beats, int count, const Plan& plan, Outcome& outcome) {
     received.clear();
     changes.clear();
+    sides.secrets.clear();
     int next = 0, quiet = 0, waited = 0, cycle = 0, kappa = 0, highest = 0, attempts = 0;
     bool offering = false;
     const int last_event = std::max({plan.zeroize_at, plan.reset_at, plan.read_from});
@@ -129,6 +223,7 @@ struct Host : rs::Model {
         offering = false;
         waited = 0;
       }
+      if (sides.sample()) waited = 0;
       // A new signing attempt is progress too, unless there is no end to them.
       if (const int now = peek(kappa_signal); now != kappa) {
         kappa = now;
@@ -142,9 +237,13 @@ struct Host : rs::Model {
                                  " and sending " + std::to_string(received.size()));
       }
       edge(top.aclk, true);
+      sides.drive(plan);
     }
-    outcome = {received.data(), changes.data(), static_cast<int32_t>(received.size()),
-               static_cast<int32_t>(changes.size()), cycle, cycle - quiet, highest};
+    const auto size = [](const auto& items) { return static_cast<int32_t>(items.size()); };
+    outcome = {received.data(), changes.data(), sides.secrets.data(),
+               size(received), size(changes), size(sides.secrets),
+               size(sides.entropy.words), size(sides.seed.words),
+               cycle, cycle - quiet, highest};
   }
 };
 
@@ -152,4 +251,12 @@ RS_HARNESS(Host)
 
 RS_EXPORT int rs_exchange(Host* host, Beat* beats, int count, const Plan* plan, Outcome* outcome) {
   return host->guard([&] { host->exchange(beats, count, *plan, *outcome); });
+}
+
+RS_EXPORT int rs_offer(Host* host, const Beat* entropy, int entropy_count, const Beat* seeds,
+                       int seed_count, int failed, int bound, int takes_secrets) {
+  return host->guard([&] {
+    host->sides.offer({entropy, entropy + entropy_count}, {seeds, seeds + seed_count}, failed,
+                      bound, takes_secrets);
+  });
 }
