@@ -27,7 +27,11 @@ module rs_program
   // For each bit of a job, the highest that equals it in every row. They share that one's register.
   // Synthesis would merge them anyway, and a flip of what counts twice would keep the parity.
   parameter logic [Width-1:0][7:0] Twins  = '0,
-  parameter bit               InRam       = 1'b0  // the jobs are in block RAM, and not in logic
+  // A long table may be given here in place of Jobs, and then goes into block RAM. A word is a
+  // row's parity, and below it the bits that have a register, side by side.
+  parameter int unsigned      RamWidth    = 1,
+  parameter int unsigned      RamDepth    = 1,  // with a row after the last, if pc_q can name one
+  parameter logic [RamWidth-1:0] Ram[RamDepth] = '{default: '0}
 ) (
   input  logic             clk_i,
   input  logic             rst_i,
@@ -61,6 +65,11 @@ module rs_program
 
   localparam logic [Width-1:0] Stored = stored();  // the bits of job_q that are read
 
+  function automatic int unsigned place(int unsigned b);
+    place = 0;
+    for (int below = 0; below < b; below++) place += 32'(Stored[below]);
+  endfunction
+
   function automatic logic [63:0] parities(page_t rows);
     for (int i = 0; i < 64; i++) parities[i] = ~^(rows[i] & Stored);
   endfunction
@@ -69,15 +78,13 @@ module rs_program
     for (int p = 0; p < Numbers; p++) narrowed[p] = PcWidth'(rows[p]);
   endfunction
 
-  logic [Pages-1:0][Width:0] paged;    // row pc_q of each page, below its parity
-  logic [Width:0]            listed;   // and that of its own page
-  logic [Width:0]            next;
-  logic [Width-1:0]          job_q;
-  logic [PcWidth-1:0]        pc_q;     // the row after job_q's
-  logic [PcWidth-1:0]        entry, entry_q;
-  logic [PcWidth-1:0]        back, back_q;
-  logic                      fetch_q;  // the first job is not yet loaded
-  logic                      stale_q;  // entry_q or back_q was not what its table says
+  logic [Width:0]     next;     // row pc_q, below its parity
+  logic [Width-1:0]   job_q;
+  logic [PcWidth-1:0] pc_q;     // the row after job_q's
+  logic [PcWidth-1:0] entry, entry_q;
+  logic [PcWidth-1:0] back, back_q;
+  logic               fetch_q;  // the first job is not yet loaded
+  logic               stale_q;  // entry_q or back_q was not what its table says
 
   (* keep, dont_touch = "true", preserve, syn_preserve = 1 *)
   logic job_parity_q, pc_parity_q, fetch_parity_q;
@@ -98,43 +105,45 @@ module rs_program
     .data_o(back)
   );
 
-  for (genvar p = 0; p < Pages; p++) begin : gen_page
-    localparam page_t       Rows     = page(p);
-    localparam logic [63:0] Parities = parities(Rows);
+  if (RamDepth == 1) begin : gen_logic
+    logic [Pages-1:0][Width:0] paged;  // `next`, if each page were the right one
 
-    assign paged[p][Width] = 1'(Parities >> 6'(pc_q));
+    for (genvar p = 0; p < Pages; p++) begin : gen_page
+      localparam page_t       Rows     = page(p);
+      localparam logic [63:0] Parities = parities(Rows);
+
+      assign paged[p][Width] = 1'(Parities >> 6'(pc_q));
+
+      for (genvar b = 0; b < Width; b++) begin : gen_bit
+        localparam logic [63:0] Column = column(Rows, b);
+        assign paged[p][b] = 1'(Column >> 6'(pc_q));
+      end
+    end
+
+    if (Pages == 1) begin : gen_short
+      assign next = paged[0];
+    end else begin : gen_long
+      rs_mux #(.Width(Width + 1), .Inputs(Pages)) u_page (
+        .select_i(pc_q[PcWidth-1:6]),
+        .in_i    (paged),
+        .out_o   (next)
+      );
+    end
+  end else begin : gen_ram
+    logic [PcWidth-1:0]  pc_d;
+    logic [RamWidth-1:0] word_q;  // the RAM's read register, which moves with pc_q
+
+    assign pc_d = rst_i ? entry_q : rewind_i ? PcWidth'(row_i) : again_i ? back_q : pc_q + 1'b1;
+
+    always_ff @(posedge clk_i) begin
+      if (rst_i || rewind_i || again_i || fetch_q || done_i) word_q <= Ram[pc_d];
+    end
+
+    assign next[Width] = word_q[RamWidth-1];
 
     for (genvar b = 0; b < Width; b++) begin : gen_bit
-      localparam logic [63:0] Column = InRam ? '0 : column(Rows, b);
-      assign paged[p][b] = 1'(Column >> 6'(pc_q));
+      assign next[b] = Stored[b] && word_q[place(b)];
     end
-  end
-
-  if (Pages == 1) begin : gen_short
-    assign listed = paged[0];
-  end else begin : gen_long
-    rs_mux #(.Width(Width + 1), .Inputs(Pages)) u_page (
-      .select_i(pc_q[PcWidth-1:6]),
-      .in_i    (paged),
-      .out_o   (listed)
-    );
-  end
-
-  // The RAM takes each new value of pc_q together with it. The parity stays in logic, and so covers
-  // the RAM and its read register too.
-  if (InRam) begin : gen_ram
-    logic [Width-1:0] row;
-
-    rs_block_rom #(.Width(Width), .Depth(Depth), .Words(Jobs), .Used(Stored)) u_jobs (
-      .clk_i,
-      .read_i(rst_i || rewind_i || again_i || fetch_q || done_i),
-      .addr_i(rst_i ? entry_q : rewind_i ? PcWidth'(row_i) : again_i ? back_q : pc_q + 1'b1),
-      .data_o(row)
-    );
-
-    assign next = listed | {1'b0, row};
-  end else begin : gen_logic
-    assign next = listed;
   end
 
   always_ff @(posedge clk_i) begin

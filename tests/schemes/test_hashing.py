@@ -101,7 +101,9 @@ def test_the_header_as_the_manual_has_it(label):
     def ask(header):
         return streams.exchange(to_beats(header.to_bytes(8, "little") + b"abc")).packets[0]
 
-    assert ask(0x10 | internal) == status_word(Status.OK, 0x10, 0, 32) + digest("sha3-256", b"abc", 0)
+    assert ask(0x10 | internal) == status_word(Status.OK, 0x10, 0, 32) + digest(
+        "sha3-256", b"abc", 0
+    )
     assert ask(0x13 | internal | 300 << 24)[8:] == digest("shake256", b"abc", 2400)
     for header in (
         0x10,  # another form

@@ -66,7 +66,7 @@ def test_a_seed_that_outlasts_zeroize_is_seen():
 
 @slow
 def test_a_secret_that_is_mixed_into_the_generator_is_seen():
-    change = ".in_data_i (seed_gate_out_data),", ".in_data_i (seed_gate_out_data ^ word_i),"
+    change = ".in_data_i (seed_gate_out_data),", ".in_data_i (seed_gate_out_data ^ field_i),"
     design = planted(design_of(PLAIN), "generated/rs_datapath.sv", *change)
     with pytest.raises(CheckFailure, match="gets into the generator"):
         run_check("wipe", design)

@@ -38,7 +38,7 @@ class Machine:
     planned: bool = False
     # Units that begin a lap only once the last is rejected. All others run ahead of the verdict.
     judged: tuple[str, ...] = ()
-    # The tables that are long and wide enough to be cheaper in block RAM than in logic.
+    # The tables that are wide enough to be cheaper in block RAM than in logic, if they are long.
     tables_in_ram: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

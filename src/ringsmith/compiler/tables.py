@@ -14,6 +14,8 @@ from ringsmith.compiler.tracer import error_at
 from ringsmith.compiler.unit import Table
 from ringsmith.errors import CompileError
 
+_MOST_IN_LOGIC = 128  # rows of a table that may go into block RAM
+
 
 @dataclass(frozen=True)
 class Row:
@@ -51,8 +53,7 @@ class Listing:
 
 def lower(netlist: Netlist, routines: Sequence[Routine]) -> dict[str, Listing]:
     """Return each table that has a job. Programs are numbered in the order of the routines."""
-    every = (table for unit in netlist.units.values() for table in unit.tables)
-    listings = {t.name: Listing(t, in_ram=t.name in netlist.tables_in_ram) for t in every}
+    listings = {t.name: Listing(t) for unit in netlist.units.values() for t in unit.tables}
     for unit in (netlist.units[name] for name in netlist.judged if name in netlist.units):
         for name in listings.keys() & {fabric.reads(unit.name), *(t.name for t in unit.tables)}:
             listings[name].judged = True
@@ -69,6 +70,8 @@ def lower(netlist: Netlist, routines: Sequence[Routine]) -> dict[str, Listing]:
                 )
                 if program.before_laps is not None:
                     listing.returns[len(listing.entries) - 1] = listing.entries[-1] + len(lead_in)
+    for name in listings.keys() & netlist.tables_in_ram:
+        listings[name].in_ram = len(listings[name].rows) > _MOST_IN_LOGIC
     return {name: listing for name, listing in listings.items() if len(listing.rows) > 1}
 
 

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator, Mapping
 from ringsmith.compiler.emit import job_types, verilog
 from ringsmith.compiler.fabric import camel
 from ringsmith.compiler.structs import Choice, Hex, Named, Sizes, Struct, Value, Values, members
-from ringsmith.compiler.tables import Listing
+from ringsmith.compiler.tables import Listing, Row
+from ringsmith.compiler.unit import power_of_two
 
 _ABOUT = (
     "One rs_program for each table of rs_programs_pkg. They never wait for each other: a unit that "
@@ -29,7 +30,7 @@ def programs_package(
     named = {
         value.name: f"localparam logic [{field.bits(sizes) - 1}:0]\t{value.name} = {value.value}"
         for listing in listings
-        for row in listing.rows
+        for row in ([] if listing.in_ram else listing.rows)
         for field, value in listing.table.job.leaves(row.values)
         if isinstance(value, Named)
     }
@@ -42,10 +43,9 @@ def programs_package(
 
 def _table(listing: Listing, sizes: Sizes) -> str:
     name, job = camel(listing.table.name), listing.table.job
-    rows = [(literal(job, row.values), row.comment) for row in listing.rows]
     lines = [
         verilog.comment(listing.table.about),
-        verilog.table(job.name, f"{name}Jobs", rows),
+        _ram(listing, sizes) if listing.in_ram else _rows(listing),
         _places(f"{name}Entries", dict(enumerate(listing.entries))),
         verilog.vector(f"{name}Twins", 8, _twins(listing, sizes)),
     ]
@@ -56,6 +56,26 @@ def _table(listing: Listing, sizes: Sizes) -> str:
             verilog.wrapped(f"localparam {job.name} {name}Steady = {literal(job, steady)};")
         )
     return "\n".join(lines)
+
+
+def _rows(listing: Listing) -> str:
+    job = listing.table.job
+    rows = [(literal(job, row.values), row.comment) for row in listing.rows]
+    return verilog.table(job.name, f"{camel(listing.table.name)}Jobs", rows)
+
+
+def _ram(listing: Listing, sizes: Sizes) -> str:
+    """Return the rows as rs_program's block RAM holds them. Elaborators could pack them from the
+    structs, but take gigabytes to."""
+    stored = sorted(set(_twins(listing, sizes)))
+    width, words = len(stored) + 1, []
+    beyond = [Row("never a job")] * (power_of_two(len(listing.rows)) > len(listing.rows))
+    for row in listing.rows + beyond:
+        packed = listing.table.job.pack(row.values, sizes)
+        word = sum((packed >> bit & 1) << place for place, bit in enumerate(stored))
+        odd = (word.bit_count() + 1) % 2
+        words.append((f"{width}'h{odd << len(stored) | word:x}", row.comment))
+    return verilog.table(f"logic [{width - 1}:0]", f"{camel(listing.table.name)}Ram", words)
 
 
 def _twins(listing: Listing, sizes: Sizes) -> list[int]:
@@ -144,12 +164,20 @@ def sequencer(listings: Collection[Listing]) -> str:
     return verilog.module("rs_sequencer", _ABOUT, imports, ports, [idle, *programs])
 
 
+def _contents(listing: Listing) -> dict[str, str]:
+    name = camel(listing.table.name)
+    if not listing.in_ram:
+        return {"Jobs": f"{name}Jobs"}
+    ram = f"{name}Ram"
+    return {"RamWidth": f"$bits({ram}[0])", "RamDepth": f"$size({ram})", "Ram": ram}
+
+
 def _program(listing: Listing, number: int) -> str:
     table = listing.table
     parameters: dict[str, object] = {
         "Width": f"$bits({table.job.name})",
         "Depth": len(listing.rows),
-        "Jobs": f"{camel(table.name)}Jobs",
+        **_contents(listing),
         "Entries": f"{camel(table.name)}Entries",
         "Twins": f"{camel(table.name)}Twins",
     }
@@ -159,8 +187,6 @@ def _program(listing: Listing, number: int) -> str:
         again = "retry_i" if listing.judged else f"loops_i && finished[{number}]"
     if _steady(table.job, _jobs(listing)):
         parameters["Steady"] = f"{camel(table.name)}Steady"
-    if listing.in_ram:
-        parameters["InRam"] = "1'b1"
     connections = {
         "clk_i": "clk_i",
         "rst_i": "rst_i",
