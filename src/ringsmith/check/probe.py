@@ -24,8 +24,9 @@ TRACED = [
     ("rs_ntt_engine_ram", "write_mask_i"),
     ("rs_commutator", "in_q"),
     ("rs_commutator", "out_q"),
-    ("rs_ball_sampler", "source"),
-    ("rs_ball_sampler", "target"),
+    # Its RAM's two addresses are made of these. `target` also has bits that steer nothing while it
+    # is idle, and then follow the sponge's output for other units.
+    *(("rs_ball_sampler", name) for name in ("source", "i_q", "move", "placing_q")),
     ("rs_sponge", "phase_q"),
     ("rs_sponge", "round_q"),
     ("rs_phases", "program_o"),

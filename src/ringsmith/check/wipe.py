@@ -34,9 +34,14 @@ def spoilt(beats: list[Beat]) -> list[Beat]:
     ]
 
 
+def _cut_short(beats: list[Beat]) -> list[Beat]:
+    end = max(len(beats) - 7, 1)  # never the header, or a secret would be read as one
+    return [*beats[:end], beats[end]._replace(last=True)]
+
+
 _ERRORS: Mapping[str, Change] = {
     "it succeeds": lambda beats: beats,
-    "it is short": lambda b: [*b[:-7], b[-7]._replace(last=True)] if b[7:] else b[-1:],
+    "it is short": _cut_short,
     "it is ragged": lambda beats: [*beats[:-1], beats[-1]._replace(keep=0x55)],
     "it is long": lambda beats: [*(b._replace(last=False) for b in beats), Beat(0, last=True)],
     "it is damaged": spoilt,
