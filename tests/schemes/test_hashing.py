@@ -41,7 +41,7 @@ def test_every_length_around_each_block_boundary(label, function):
     lengths = [n * RATES[function] + d for n in range(4) for d in (-9, -8, -7, -2, -1, 0, 1, 7, 8)]
     for stall, step in ((0, 1), (0.5, 3)):
         with opened(label, stall) as core:
-            for message in (random.randbytes(n) for n in lengths[::step] + [0] if n >= 0):
+            for message in (random.randbytes(n) for n in [*lengths[::step], 0] if n >= 0):
                 got = core.hash(function, message, size=size).digest
                 assert got == digest(function, message, size)
 
