@@ -20,7 +20,7 @@ from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
 
 from ringsmith import catalog, registers, toolchain
 from ringsmith.flow.bundle import driver
-from ringsmith.sim.build import build_library
+from ringsmith.sim.build import CPP_DIR, build_library
 from support import ROOT
 from support.cores import design_of
 from support.exports import Exported
@@ -62,7 +62,8 @@ def link(directory, exports, more):
 def simulator(exported, bus="axi4_lite"):
     top = exported["wrappers"][bus]["top"]
     parameters = {"MemoryBits": 64} if bus == "dma" else {}
-    return build_library(exported.sources(bus), top, HERE / "axi_lite.cpp", parameters=parameters)
+    harness = CPP_DIR / "axi_lite.cpp"
+    return build_library(exported.sources(bus), top, harness, parameters=parameters)
 
 
 def run(*command):

@@ -20,8 +20,10 @@ from ringsmith.units.products import Mac, Operands
 from ringsmith.units.words import Keyring
 
 OPTIONS = (Option("profile", "as for each standard alone", ("fast", "compact")),)
-# Of ML-KEM's part. Commands cannot overlap, since ML-DSA's memories have no sweepers.
-KEM_OPTIONS: options.Options = {"overlap": "no"}
+# One copy of the store leaves block RAMs for the tables. Commands cannot overlap, since ML-DSA's
+# memories have no sweepers.
+DSA_OPTIONS: options.Options = {"read_ports": 1}
+KEM_OPTIONS: options.Options = {**DSA_OPTIONS, "overlap": "no"}
 
 _KEM = "kem_"  # before the names of its own units
 _SLOT_WORDS = 12  # ML-DSA's tr and K, which are more than ML-KEM's H(ek) and z
@@ -53,7 +55,7 @@ def join(kem: Machine, dsa: Machine) -> Parts:
         units=(*dsa.units, *kem_units),
         memory=memory,
         links=links,
-        tables_in_ram=(sponge.name, sponge.digests, reads(sponge.name)),
+        tables_in_ram=(sponge.name, sponge.digests, "unpack", *map(reads, memory.readers)),
         timeline=tuple(
             (row, (*units, *(names[name] for name in rows[row] if name in names)))
             for row, units in dsa.timeline

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// An AXI4-Lite master on rs_core_axil or rs_core_dma, for board.c. An access that gets no answer is
-// an error. The DMA engine's memory is the board's, a byte at a time.
+// An AXI4-Lite master on rs_core_axil or rs_core_dma, for programs on the C driver. An access that
+// gets no answer is an error. The DMA engine's memory is the program's, a byte at a time.
 #include <deque>
 #include <utility>
 
