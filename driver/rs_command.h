@@ -13,9 +13,6 @@
 extern "C" {
 #endif
 
-#define RS_MOST_INPUTS 3
-#define RS_MOST_OUTPUTS 2
-
 typedef enum {
   RS_FIELD_NONE,
   RS_FIELD_RANDOMNESS,
@@ -28,7 +25,8 @@ typedef enum {
   RS_FIELD_MESSAGE,
   RS_FIELD_SIGNATURE,
   RS_FIELD_COMMITMENT_HASH,
-  RS_FIELD_IDENTITY
+  RS_FIELD_IDENTITY,
+  RS_FIELD_DIGEST
 } rs_field_name;
 
 typedef struct {
@@ -50,34 +48,11 @@ typedef struct {
   unsigned set, operation, key_source, store, slot;
   rs_input inputs[RS_MOST_INPUTS];
   const rs_signing *how;
+#if RS_EXTRAS
+  int secret_in, secret_out, lock; /* as in the header; with secret_in, no seed is given */
+  size_t digest_size;              /* of a SHAKE */
+#endif
 } rs_request;
-
-/* A row of the export's table: where the fields of one command lie. */
-typedef struct {
-  uint8_t name;
-  uint16_t offset, size;
-} rs_field;
-
-#if RS_MASKED
-#define RS_MOST_RUNS 2
-
-/* Whole words within a field. */
-typedef struct {
-  uint16_t offset, size;
-} rs_run;
-#endif
-
-typedef struct rs_command {
-  uint8_t set, operation, key_source, store;
-  uint8_t forms; /* bit n: it takes a message of form n */
-  uint16_t response_bytes;
-  rs_field request[RS_MOST_INPUTS], response[RS_MOST_OUTPUTS];
-#if RS_MASKED
-  uint8_t needs_masks;
-  rs_run secret[RS_MOST_RUNS]; /* what the last input sends in shares; else sizes of zero */
-  uint8_t response_mask;       /* of response_bytes: the mask of the last field, which follows it */
-#endif
-} rs_command;
 
 extern const rs_command rs_commands[RS_COMMANDS];
 

@@ -14,6 +14,7 @@
  * - On a masked core (RS_MASKED), every call that has a secret needs `entropy`, the tests too. The
  *   driver seeds the core when that is due, and moves secrets in fresh shares, except in rs_keygen.
  *   They are whole in the caller's buffers, and so in the CPU.
+ * - With RS_ENTROPY_PORT and no `entropy`, the core draws all randomness from that port.
  */
 #ifndef RS_DRIVER_H
 #define RS_DRIVER_H
@@ -55,6 +56,40 @@ typedef struct {
   void (*invalidate)(void *user, void *data, size_t size);
 } rs_memory;
 
+#define RS_MOST_INPUTS 3
+#define RS_MOST_OUTPUTS 2
+
+/* A row of the export's table, for rs_command.h: where the fields of one command lie. */
+typedef struct {
+  uint8_t name;
+  uint16_t offset, size;
+} rs_field;
+
+#if RS_MASKED
+#define RS_MOST_RUNS 2
+
+/* Whole words within a field. */
+typedef struct {
+  uint16_t offset, size;
+} rs_run;
+#endif
+
+typedef struct rs_command {
+  uint8_t set, operation, key_source, store;
+  uint8_t forms; /* bit n: it takes a message of form n */
+  uint16_t response_bytes;
+  rs_field request[RS_MOST_INPUTS], response[RS_MOST_OUTPUTS];
+#if RS_MASKED
+  uint8_t needs_masks;
+  rs_run secret[RS_MOST_RUNS]; /* what the last input sends in shares; else sizes of zero */
+  uint8_t response_mask;       /* of response_bytes: the mask of the last field, which follows it */
+#endif
+#if RS_EXTRAS
+  uint8_t sized;      /* the request gives the size of its one output */
+  uint8_t from_vault; /* the input that the secret port can bring */
+#endif
+} rs_command;
+
 /* The members are the driver's own. */
 typedef struct {
   rs_port port;
@@ -77,6 +112,9 @@ typedef struct {
   uint8_t commitment[64];
 #if RS_MASKED
   uint8_t seeded; /* since the core's last wipe */
+#endif
+#if RS_HASHING
+  rs_command shake; /* the row of the latest SHAKE, with the size of its output */
 #endif
 } rs_device;
 
@@ -165,6 +203,43 @@ rs_result rs_sign_end(rs_device *device, uint8_t *signature, size_t signature_si
 rs_result rs_verify_end(rs_device *device);
 rs_result rs_cancel(rs_device *device); /* keeps the slots */
 
+#if RS_HASHING
+/* ---- Hashing. `function` is RS_OP_SHA3_256, _SHA3_512, _SHAKE128 or _SHAKE256. `digest_size` is
+ * exactly 32 or 64 for the first two, and for a SHAKE from 1 to RS_MOST_DIGEST_BYTES. */
+#define RS_MOST_DIGEST_BYTES 65528u
+
+rs_result rs_hash(rs_device *device, unsigned function, const uint8_t *message, size_t message_size,
+                  uint8_t *digest, size_t digest_size);
+
+/* The same in pieces, with rs_update and rs_cancel as for a signature. */
+rs_result rs_hash_begin(rs_device *device, unsigned function, size_t digest_size);
+rs_result rs_hash_end(rs_device *device, uint8_t *digest, size_t digest_size);
+
+#endif
+#if RS_SECRET_PORT
+/* ---- The secret port. */
+#define RS_KEY_VAULT 3u
+
+/* The seed that the vault offers, as the key of one decapsulation or signature. */
+rs_key rs_vault_key(void);
+
+/* As rs_keygen_in_slot, from that seed. */
+rs_result rs_keygen_from_vault(rs_device *device, unsigned set, unsigned slot, uint8_t *public_key,
+                               size_t public_size);
+
+/* As rs_encaps and rs_decaps, but the shared secret goes to the cipher and not to the caller. */
+rs_result rs_encaps_to_port(rs_device *device, unsigned set, rs_key key, uint8_t *ciphertext,
+                            size_t ciphertext_size);
+rs_result rs_decaps_to_port(rs_device *device, unsigned set, rs_key key, const uint8_t *ciphertext,
+                            size_t ciphertext_size);
+
+#endif
+#if RS_SLOT_LOCK
+/* Add this to the `slot` of a call that fills one, and rs_erase gives RS_ERROR_SLOT_LOCKED. The
+ * lock goes with the key at every wipe of the core: rs_init, rs_zeroize, and the errors above. */
+#define RS_LOCKED 0x100u
+
+#endif
 /* ---- Tests. A wrong answer is RS_ERROR_MISMATCH. */
 
 /* Known answers for every level and every command that leaves the slots alone, with an implicit

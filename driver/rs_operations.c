@@ -17,10 +17,17 @@ rs_key rs_slot_key(unsigned slot) { return (rs_key){NULL, 0, RS_KEY_SLOT, slot};
 /* A request whose first input is the key. */
 static rs_request keyed(unsigned set, unsigned operation, rs_key key) {
   const int secret = operation == RS_OP_DECAPS || operation == RS_OP_SIGN;
+#if RS_SECRET_PORT
+  if (key.source == RS_KEY_VAULT) {
+    return (rs_request){
+        .set = set, .operation = operation, .key_source = RS_KEY_SEED, .secret_in = 1};
+  }
+#endif
   const rs_field_name name = key.source == RS_KEY_SEED ? RS_FIELD_SEED
                              : secret                  ? RS_FIELD_SECRET_KEY
                                                        : RS_FIELD_PUBLIC_KEY;
-  return (rs_request){set, operation, key.source, 0, key.slot, {{name, key.data, key.size}}, NULL};
+  return (rs_request){.set = set, .operation = operation, .key_source = key.source,
+                      .slot = key.slot, .inputs = {{name, key.data, key.size}}};
 }
 
 static rs_output if_wanted(rs_field_name name, uint8_t *data, size_t size) {
@@ -37,9 +44,19 @@ rs_result rs_keygen(rs_device *device, unsigned set, const uint8_t *seed, size_t
   return rs_execute(device, &request, NULL, 0, outputs);
 }
 
+static rs_request filling(unsigned set, unsigned operation, unsigned slot, rs_input input) {
+  rs_request request = {
+      .set = set, .operation = operation, .store = 1, .slot = slot, .inputs = {input}};
+#if RS_SLOT_LOCK
+  request.lock = (slot & RS_LOCKED) != 0;
+  request.slot &= ~RS_LOCKED;
+#endif
+  return request;
+}
+
 static rs_result fill_slot(rs_device *device, unsigned set, unsigned operation, unsigned slot,
                            rs_input input, rs_output output) {
-  const rs_request request = {set, operation, RS_KEY_EXPANDED, 1, slot, {input}, NULL};
+  const rs_request request = filling(set, operation, slot, input);
   const rs_output outputs[RS_MOST_OUTPUTS] = {output};
   return rs_execute(device, &request, NULL, 0, outputs);
 }
@@ -87,6 +104,35 @@ rs_result rs_decaps(rs_device *device, unsigned set, rs_key key, const uint8_t *
   return rs_execute(device, &request, NULL, 0, outputs);
 }
 
+#if RS_SECRET_PORT
+rs_key rs_vault_key(void) { return (rs_key){NULL, 0, RS_KEY_VAULT, 0}; }
+
+rs_result rs_keygen_from_vault(rs_device *device, unsigned set, unsigned slot, uint8_t *public_key,
+                               size_t public_size) {
+  rs_request request = filling(set, RS_OP_KEYGEN, slot, (rs_input){RS_FIELD_NONE, NULL, 0});
+  const rs_output outputs[RS_MOST_OUTPUTS] = {{RS_FIELD_PUBLIC_KEY, public_key, public_size, NULL}};
+  request.secret_in = 1;
+  return rs_execute(device, &request, NULL, 0, outputs);
+}
+
+rs_result rs_encaps_to_port(rs_device *device, unsigned set, rs_key key, uint8_t *ciphertext,
+                            size_t ciphertext_size) {
+  rs_request request = keyed(set, RS_OP_ENCAPS, key);
+  const rs_output outputs[RS_MOST_OUTPUTS] = {
+      {RS_FIELD_CIPHERTEXT, ciphertext, ciphertext_size, NULL}};
+  request.secret_out = 1;
+  return rs_execute(device, &request, NULL, 0, outputs);
+}
+
+rs_result rs_decaps_to_port(rs_device *device, unsigned set, rs_key key, const uint8_t *ciphertext,
+                            size_t ciphertext_size) {
+  rs_request request = keyed(set, RS_OP_DECAPS, key);
+  request.inputs[1] = (rs_input){RS_FIELD_CIPHERTEXT, ciphertext, ciphertext_size};
+  request.secret_out = 1;
+  return rs_execute(device, &request, NULL, 0, rs_no_outputs);
+}
+
+#endif
 rs_result rs_sign_begin(rs_device *device, unsigned set, rs_key key, const rs_signing *how) {
   rs_request request = keyed(set, RS_OP_SIGN, key);
   request.how = how;

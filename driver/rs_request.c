@@ -5,6 +5,13 @@
 #include "rs_response.h"
 
 #define PLACED(field, value) ((uint64_t)(value) << RS_HEADER_##field##_SHIFT)
+#if RS_EXTRAS
+#define EXTRA_BITS rs_extra_bits
+#define IS_BROUGHT rs_is_brought
+#else
+#define EXTRA_BITS(device, command, request) 0u
+#define IS_BROUGHT(device, command, request, field) 0
+#endif
 #if RS_MASKED
 #define SHARED(command) PLACED(SHARED, (command)->secret[0].size || (command)->response_mask)
 #else
@@ -97,7 +104,7 @@ static rs_result send_padded(rs_device *device, const uint8_t *data, size_t size
 }
 
 static rs_result send_header(rs_device *device, const rs_command *command, uint8_t slot,
-                             const rs_signing *how) {
+                             const rs_signing *how, uint64_t extra_bits) {
   /* If an engine was last seen done, there is room. Trouble since then shows at the next wait. */
   const int has_room = device->engine && device->status & RS_STATUS_DMA_DONE;
   const rs_result result = has_room ? RS_OK : rs_bus_await(device, RS_STATUS_TX_READY);
@@ -106,7 +113,7 @@ static rs_result send_header(rs_device *device, const rs_command *command, uint8
       PLACED(OPERATION, command->operation) | PLACED(PARAMETER_SET, command->set) |
       PLACED(KEY_SOURCE, command->key_source) | PLACED(STORE, command->store) | PLACED(SLOT, slot) |
       PLACED(MESSAGE_FORM, (uint8_t)how->form) | PLACED(CONTEXT_BYTES, (uint8_t)how->context_size) |
-      SHARED(command) | PLACED(TAG, ++device->tag);
+      SHARED(command) | extra_bits | PLACED(TAG, ++device->tag);
   rs_bus_write(device, RS_REGISTER_TX_DATA, (uint32_t)header);
   rs_bus_write(device, RS_REGISTER_TX_DATA, (uint32_t)(header >> 32));
   return RS_OK;
@@ -122,6 +129,7 @@ static rs_result send_request(rs_device *device, const rs_command *command,
 
   rs_result result = RS_RARELY(command->forms) ? find_signing(command, request, &how) : RS_OK;
   for (; result == RS_OK && count < RS_MOST_INPUTS && fields[count].name; ++count) {
+    if (IS_BROUGHT(device, command, request, &fields[count])) continue;
     result = find_input(device, request, &fields[count], &data[count]);
   }
 #if RS_MASKED
@@ -129,8 +137,12 @@ static rs_result send_request(rs_device *device, const rs_command *command,
   if (splits) result = rs_split(device, command, data[--count]);
 #endif
 
-  if (result == RS_OK) result = send_header(device, command, (uint8_t)request->slot, &how);
+  if (result == RS_OK) {
+    const uint64_t extra_bits = EXTRA_BITS(device, command, request);
+    result = send_header(device, command, (uint8_t)request->slot, &how, extra_bits);
+  }
   for (unsigned i = 0; result == RS_OK && i < count; ++i) {
+    if (IS_BROUGHT(device, command, request, &fields[i])) continue;
     result = send_padded(device, data[i], fields[i].size);
     if (RS_RARELY(fields[i].name == RS_FIELD_SIGNATURE)) {
       rs_copy(device->commitment, data[i], sizeof device->commitment);
@@ -174,6 +186,9 @@ RS_USUAL static rs_result advance(rs_device *device, const rs_request *request,
   const rs_command *command = device->open;
   const rs_output *compared = NULL;
   rs_result result = request ? admit(device, request, &command) : RS_OK;
+#if RS_EXTRAS
+  if (result == RS_OK && request) result = rs_fit(device, request, &command);
+#endif
   if (result == RS_OK && outputs) result = rs_plan(device, command, outputs, &compared);
   if (RS_RARELY(result)) return result;
 

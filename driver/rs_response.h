@@ -34,6 +34,19 @@ rs_result rs_unmask(rs_device *device, const rs_command *command, uint8_t *share
 #define RS_RESPONSE_MASK(command) 0u
 #endif
 
+#if RS_EXTRAS
+/* Gives a request whose output is sized a row of its own, and refuses what the core lacks. */
+rs_result rs_fit(rs_device *device, const rs_request *request, const rs_command **command);
+
+/* Returns the bits that the options add to the header. */
+uint64_t rs_extra_bits(const rs_device *device, const rs_command *command,
+                       const rs_request *request);
+
+/* Returns whether a side port brings this input. */
+int rs_is_brought(const rs_device *device, const rs_command *command, const rs_request *request,
+                  const rs_field *field);
+#endif
+
 /* The core's error, if the status word names one, fits the command and ends the response. */
 RS_RARE rs_result rs_error_in(rs_device *device, const rs_command *command, uint64_t word,
                               int last);

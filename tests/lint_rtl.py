@@ -56,6 +56,11 @@ def around_a_core() -> Iterator[Job]:
     files = {bus: naming.core_sources(design) | own for bus, own in wrappers.files(design).items()}
     for bus in ("axi4_lite", "wishbone", "apb", "dma", "cdc"):
         yield bus, wrappers.TOPS[bus], files[bus], []
+    sided = catalog.compile_design(
+        catalog.configure("ml-kem-512", profile="compact", entropy_port="yes", secret_port="yes")
+    )
+    for bus, own in wrappers.files(sided).items():
+        yield f"{bus}, with side ports", wrappers.TOPS[bus], naming.core_sources(sided) | own, []
     yield "wide addresses", "rs_core_dma", files["dma"], ["-GAddressBits=32", "-GMemoryBits=64"]
     for bits in (8, 16, 32, 128):
         yield f"{bits}-bit streams", "rs_core_axis", files["axi4_stream"], [f"-GHostBits={bits}"]

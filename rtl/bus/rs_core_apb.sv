@@ -13,6 +13,22 @@ module rs_core_apb #(
   input  logic                   presetn,
   input  logic                   zeroize,
   output logic                   irq,
+`ifdef WITH_ENTROPY_PORT
+  input  logic [63:0]            s_axis_entropy_tdata,
+  input  logic                   s_axis_entropy_tvalid,
+  output logic                   s_axis_entropy_tready,
+  input  logic                   entropy_error,
+`endif
+`ifdef WITH_SECRET_PORT
+  input  logic [63:0]            s_axis_seed_tdata,
+  input  logic                   s_axis_seed_tlast,
+  input  logic                   s_axis_seed_tuser,
+  input  logic                   s_axis_seed_tvalid,
+  output logic                   s_axis_seed_tready,
+  output logic [255:0]           m_axis_secret_tdata,
+  output logic                   m_axis_secret_tvalid,
+  input  logic                   m_axis_secret_tready,
+`endif
   input  logic                   s_apb_psel,
   input  logic                   s_apb_penable,
   input  logic                   s_apb_pwrite,
@@ -41,6 +57,7 @@ module rs_core_apb #(
     .wb_dat_i(s_apb_pwdata),
     .wb_dat_o(s_apb_prdata),
     .wb_ack_o(acknowledged),
-    .wb_err_o(s_apb_pslverr)
+    .wb_err_o(s_apb_pslverr),
+    .*  // any side ports
   );
 endmodule

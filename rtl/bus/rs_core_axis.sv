@@ -13,6 +13,22 @@ module rs_core_axis #(
   input  logic                  aresetn,
   input  logic                  zeroize,
   output logic                  busy,
+`ifdef WITH_ENTROPY_PORT
+  input  logic [63:0]           s_axis_entropy_tdata,
+  input  logic                  s_axis_entropy_tvalid,
+  output logic                  s_axis_entropy_tready,
+  input  logic                  entropy_error,
+`endif
+`ifdef WITH_SECRET_PORT
+  input  logic [63:0]           s_axis_seed_tdata,
+  input  logic                  s_axis_seed_tlast,
+  input  logic                  s_axis_seed_tuser,
+  input  logic                  s_axis_seed_tvalid,
+  output logic                  s_axis_seed_tready,
+  output logic [255:0]          m_axis_secret_tdata,
+  output logic                  m_axis_secret_tvalid,
+  input  logic                  m_axis_secret_tready,
+`endif
   input  logic [HostBits-1:0]   s_axis_tdata,
   input  logic [HostBits/8-1:0] s_axis_tkeep,
   input  logic                  s_axis_tlast,
@@ -75,6 +91,7 @@ module rs_core_axis #(
     .s_axis_tdata(tx_data), .s_axis_tkeep(tx_keep), .s_axis_tlast(tx_last),
     .s_axis_tvalid(tx_valid), .s_axis_tready(tx_ready),
     .m_axis_tdata(rx_data), .m_axis_tkeep(rx_keep), .m_axis_tlast(rx_last),
-    .m_axis_tvalid(rx_valid), .m_axis_tready(rx_ready)
+    .m_axis_tvalid(rx_valid), .m_axis_tready(rx_ready),
+    .*  // any side ports
   );
 endmodule

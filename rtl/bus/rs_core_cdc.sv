@@ -7,6 +7,8 @@
 // and wipes the core. After aresetn the streams start afresh. After the other three they stay
 // framed, as the protocol has it for zeroize: rs_cdc_framer answers in the core's place.
 //
+// Any side ports go straight to the core, and so are on core_clk.
+//
 // The order matters. The host's side must stop reading responses before the core's side disturbs
 // their queue. So an alarm on the core's side stops the core at once, but reaches the queues only
 // by way of the host's side:
@@ -34,6 +36,22 @@ module rs_core_cdc (
   input  logic        m_axis_tready,
   input  logic        core_clk,
   input  logic        core_resetn,
+`ifdef WITH_ENTROPY_PORT
+  input  logic [63:0] s_axis_entropy_tdata,
+  input  logic        s_axis_entropy_tvalid,
+  output logic        s_axis_entropy_tready,
+  input  logic        entropy_error,
+`endif
+`ifdef WITH_SECRET_PORT
+  input  logic [63:0] s_axis_seed_tdata,
+  input  logic        s_axis_seed_tlast,
+  input  logic        s_axis_seed_tuser,
+  input  logic        s_axis_seed_tvalid,
+  output logic        s_axis_seed_tready,
+  output logic [255:0] m_axis_secret_tdata,
+  output logic        m_axis_secret_tvalid,
+  input  logic        m_axis_secret_tready,
+`endif
   input  logic        core_zeroize
 );
   typedef struct packed {
@@ -143,7 +161,8 @@ module rs_core_cdc (
     .m_axis_tkeep (rx.keep),
     .m_axis_tlast (rx.last),
     .m_axis_tvalid(rx_valid),
-    .m_axis_tready(rx_ready_q)
+    .m_axis_tready(rx_ready_q),
+    .*  // any side ports
   );
 
   // ---- The host's side. `busy` has no gap as a word changes sides: a queue is not clean until the

@@ -18,6 +18,22 @@ module rs_core_dma #(
   input  logic                   aresetn,
   input  logic                   zeroize,
   output logic                   irq,
+`ifdef WITH_ENTROPY_PORT
+  input  logic [63:0]            s_axis_entropy_tdata,
+  input  logic                   s_axis_entropy_tvalid,
+  output logic                   s_axis_entropy_tready,
+  input  logic                   entropy_error,
+`endif
+`ifdef WITH_SECRET_PORT
+  input  logic [63:0]            s_axis_seed_tdata,
+  input  logic                   s_axis_seed_tlast,
+  input  logic                   s_axis_seed_tuser,
+  input  logic                   s_axis_seed_tvalid,
+  output logic                   s_axis_seed_tready,
+  output logic [255:0]           m_axis_secret_tdata,
+  output logic                   m_axis_secret_tvalid,
+  input  logic                   m_axis_secret_tready,
+`endif
   input  logic [AddressBits-1:0] s_axi_awaddr,
   input  logic                   s_axi_awvalid,
   output logic                   s_axi_awready,
@@ -145,6 +161,7 @@ module rs_core_dma #(
   );
 
   rs_mailbox u_mailbox (
-    .clk_i(aclk), .rst_i(!aresetn), .zeroize_i(zeroize), .core_i(to_core), .core_o(from_core)
+    .clk_i(aclk), .rst_i(!aresetn), .zeroize_i(zeroize), .core_i(to_core), .core_o(from_core),
+    .*  // any side ports
   );
 endmodule

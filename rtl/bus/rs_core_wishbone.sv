@@ -18,6 +18,22 @@ module rs_core_wishbone #(
   input  logic                   wb_rst_i,
   input  logic                   zeroize,
   output logic                   irq,
+`ifdef WITH_ENTROPY_PORT
+  input  logic [63:0]            s_axis_entropy_tdata,
+  input  logic                   s_axis_entropy_tvalid,
+  output logic                   s_axis_entropy_tready,
+  input  logic                   entropy_error,
+`endif
+`ifdef WITH_SECRET_PORT
+  input  logic [63:0]            s_axis_seed_tdata,
+  input  logic                   s_axis_seed_tlast,
+  input  logic                   s_axis_seed_tuser,
+  input  logic                   s_axis_seed_tvalid,
+  output logic                   s_axis_seed_tready,
+  output logic [255:0]           m_axis_secret_tdata,
+  output logic                   m_axis_secret_tvalid,
+  input  logic                   m_axis_secret_tready,
+`endif
   input  logic                   wb_cyc_i,
   input  logic                   wb_stb_i,
   input  logic                   wb_we_i,
@@ -66,6 +82,7 @@ module rs_core_wishbone #(
 
   rs_register_core u_core (
     .clk_i(wb_clk_i), .rst_i(wb_rst_i), .zeroize_i(zeroize), .irq_o(irq),
-    .write_i(write), .read_i(read), .answer_o(answer)
+    .write_i(write), .read_i(read), .answer_o(answer),
+    .*  // any side ports
   );
 endmodule

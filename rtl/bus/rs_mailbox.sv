@@ -12,6 +12,22 @@ module rs_mailbox
   input  logic       clk_i,
   input  logic       rst_i,
   input  logic       zeroize_i,
+`ifdef WITH_ENTROPY_PORT
+  input  logic [63:0] s_axis_entropy_tdata,
+  input  logic       s_axis_entropy_tvalid,
+  output logic       s_axis_entropy_tready,
+  input  logic       entropy_error,
+`endif
+`ifdef WITH_SECRET_PORT
+  input  logic [63:0] s_axis_seed_tdata,
+  input  logic       s_axis_seed_tlast,
+  input  logic       s_axis_seed_tuser,
+  input  logic       s_axis_seed_tvalid,
+  output logic       s_axis_seed_tready,
+  output logic [255:0] m_axis_secret_tdata,
+  output logic       m_axis_secret_tvalid,
+  input  logic       m_axis_secret_tready,
+`endif
   input  to_core_t   core_i,
   output from_core_t core_o
 );
@@ -85,6 +101,7 @@ module rs_mailbox
     .m_axis_tkeep (rx_keep),
     .m_axis_tlast (rx_last),
     .m_axis_tvalid(rx_valid),
-    .m_axis_tready(core_i.rx_pop && rx_high_q)
+    .m_axis_tready(core_i.rx_pop && rx_high_q),
+    .*  // any side ports
   );
 endmodule

@@ -10,6 +10,22 @@ module rs_register_core
   input  logic    rst_i,
   input  logic    zeroize_i,
   output logic    irq_o,
+`ifdef WITH_ENTROPY_PORT
+  input  logic [63:0] s_axis_entropy_tdata,
+  input  logic    s_axis_entropy_tvalid,
+  output logic    s_axis_entropy_tready,
+  input  logic    entropy_error,
+`endif
+`ifdef WITH_SECRET_PORT
+  input  logic [63:0] s_axis_seed_tdata,
+  input  logic    s_axis_seed_tlast,
+  input  logic    s_axis_seed_tuser,
+  input  logic    s_axis_seed_tvalid,
+  output logic    s_axis_seed_tready,
+  output logic [255:0] m_axis_secret_tdata,
+  output logic    m_axis_secret_tvalid,
+  input  logic    m_axis_secret_tready,
+`endif
   input  write_t  write_i,
   input  read_t   read_i,
   output answer_t answer_o
@@ -28,5 +44,8 @@ module rs_register_core
     .halted_o    (unused_halted)
   );
 
-  rs_mailbox u_mailbox (.clk_i, .rst_i, .zeroize_i, .core_i(to_core), .core_o(from_core));
+  rs_mailbox u_mailbox (
+    .clk_i, .rst_i, .zeroize_i, .core_i(to_core), .core_o(from_core),
+    .*  // any side ports
+  );
 endmodule

@@ -69,6 +69,12 @@ void board_stall(board *b, int stalled) {
   attach(b->model, access_memory, b, stalled);
 }
 
+int board_sides(board *b, unsigned seed_words, int bound, int failed, uint8_t secret[32]) {
+  int (*sides)(void *, unsigned, int, int, uint8_t *);
+  LOOK_UP(b, "rs_sides", sides);
+  return sides(b->model, seed_words, bound, failed, secret);
+}
+
 void board_clean(void *user, const void *data, size_t size) {
   window *windows = ((board *)user)->windows;
   free(windows[WINDOWS - 1].bytes);

@@ -50,6 +50,10 @@ void board_stall(board *b, int stalled);
 int board_holds_only_zeros(const board *b, const void *data, size_t size);
 uint64_t board_address(void *user, const void *data); /* not the pointer */
 
+/* Sets the vault and the generator behind the side ports, and fetches the cipher's last secret.
+ * Returns the words that the generator has given. */
+int board_sides(board *b, unsigned seed_words, int bound, int failed, uint8_t secret[32]);
+
 #define BOARD_MEMORY {board_address, board_clean, board_invalidate}
 
 #define BOARD_PORT(b) {NULL, board_read, board_write, board_entropy, NULL, (b), 200000}

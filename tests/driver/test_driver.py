@@ -19,6 +19,7 @@ from dilithium_py.ml_dsa import ML_DSA_44
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768
 
 from ringsmith import catalog, registers, toolchain
+from ringsmith.design import EXTRAS
 from ringsmith.flow.bundle import driver
 from ringsmith.sim.build import CPP_DIR, build_library
 from support import ROOT
@@ -41,6 +42,8 @@ OTHER_BUILDS = [
     ("rlwe-512", {"security": "cpa", "prng": "trivium"}),
     ("ml-kem", {"profile": "masked", "operations": "encaps"}),
     ("ml-kem-dsa", {"profile": "compact", "operations": "decaps,verify"}),
+    ("ml-dsa-44", {"profile": "compact", "entropy_port": "yes"}),
+    ("ml-kem-512", {"profile": "masked", "slots": 1, "slot_lock": "yes"}),
     ("ml-dsa", {}),
 ]
 
@@ -220,6 +223,32 @@ def test_one_driver_for_both_standards(tmp_path, way):
     )
     assert found["shared_secret"] == ML_KEM_768.decaps(secret_key, found["ciphertext"])
     assert ML_DSA_44.verify(public_key, found["ciphertext"], found["signature"])
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        pytest.param("ml-kem-512", marks=pytest.mark.ci),
+        pytest.param("ml-dsa-44", marks=pytest.mark.slow),
+    ],
+)
+def test_hashing_side_ports_and_locks(tmp_path, scheme):
+    options = {"profile": "compact", "slots": 2, **dict.fromkeys(EXTRAS, "yes")}
+    exported = Exported(tmp_path / "core", scheme, **options)
+    linked = link(tmp_path, [exported], [HERE / "extras.c"])
+    for way in ("registers", "dma"):
+        found = run(linked, simulator(exported, "dma"), way)
+        assert found["sha3_512"] == hashlib.sha3_512().digest()
+        assert found["shake_128"] == hashlib.shake_128(TEXT[:1003]).digest(2051)
+        if "kem" in scheme:
+            public_key, secret_key = ML_KEM_512.key_derive(ENTROPY[:64])
+            assert found["shared_secret"] == ML_KEM_512.decaps(secret_key, found["ciphertext"])
+        else:
+            public_key, secret_key = ML_DSA_44.key_derive(ENTROPY[:32])
+            assert found["signature"] == ML_DSA_44.sign(
+                secret_key, public_key[:9], deterministic=True
+            )
+        assert found["public_key"] == public_key
 
 
 def test_the_sizes_of_a_core_for_both_standards_suit_every_level():

@@ -30,7 +30,7 @@ def test_even_a_quick_check_has_cases_of_each_standard_that_it_applies_to(operat
 
 
 @pytest.mark.parametrize(
-    ("label", "least"), [("ml-kem-dsa", 16), pytest.param(WITH_SLOTS, 28, marks=pytest.mark.ci)]
+    ("label", "least"), [("ml-kem-dsa", 16), pytest.param(WITH_SLOTS, 26, marks=pytest.mark.ci)]
 )
 def test_commands_of_both_in_any_order(label, least):
     cases = (one for one in answers.cases(design_of(label), Effort.QUICK) if "in turn" in one.name)

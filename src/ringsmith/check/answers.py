@@ -10,7 +10,7 @@ from ringsmith.check.abuse.campaign import Campaign
 from ringsmith.check.abuse.wire_model import OK
 from ringsmith.check.case import Case, Counts, Effort, require
 from ringsmith.check.inputs import beats_of, flipped, is_cold, sharings, steps_of
-from ringsmith.design import Design
+from ringsmith.design import EXTRAS, Design
 from ringsmith.measure import bench
 from ringsmith.sim.model import Settings
 from ringsmith.sim.stream import Streams
@@ -26,9 +26,9 @@ def cases(design: Design, effort: Effort) -> Iterator[Case]:
             if design.commands:
                 title = f"{name}, {flips} altered inputs{how}"
                 yield Case(title, partial(_altered, design, level, flips, shared))
-    if len(parts.of(design)) > 1:
+    if len(parts.of(design)) > 1 or any(map(design.config.has, EXTRAS)):
         for seed in range(effort.pick(1, 3, 50)):
-            yield Case(f"both standards in turn, seed {seed}", partial(_in_turn, design, seed))
+            yield Case(f"every command in turn, seed {seed}", partial(_in_turn, design, seed))
 
 
 def _sound(level: Design, rounds: int, stall: float, shared: bool) -> Counts:
@@ -54,11 +54,13 @@ def _in_turn(design: Design, seed: int) -> Counts:
         loads = [(name, key) for name, key in every if key.level.commands[name].store]
         uses = [use for use in every if use not in loads and use[0] != "erase"]
         for key in keys:
+            judge.seed_masks()
             load = [one for one in loads if one[1] is key]
             turn = random.sample(uses, len(uses))
-            turn = [random.choice(load), *turn, ("erase", key)] if load else turn
+            turn = [random.choice(load), *turn] if load else turn
             packets = (packet for name, own in turn for packet in abuser.good(name, own, slot=0))
             statuses += judge.send([beat for packet in packets for beat in packet])
+            judge.send([], zeroize_at=0)  # the key may be locked
     require(statuses.count(OK) > len(statuses) / 2, "most sound commands were refused")
     return {"commands in turn": len(statuses)}
 

@@ -4,12 +4,13 @@ cycle, whatever the secrets."""
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
+from random import Random
 
 import numpy as np
 
 from ringsmith.check import block, variants
 from ringsmith.check.case import Case, Counts, Effort, NotApplicable, require, some_of
-from ringsmith.check.inputs import beats_of, exchange_of, sharings
+from ringsmith.check.inputs import HASHED_BYTES, beats_of, exchange_of, fillings, hashes, sharings
 from ringsmith.check.probe import Probe
 from ringsmith.check.traces import Inputs, varying
 from ringsmith.design import Design
@@ -38,7 +39,7 @@ def cases(design: Design, effort: Effort) -> Iterator[Case]:
 def commands_of(level: Design) -> list[str]:
     """Where the matrix is drawn by rejection, no two seeds take the same time to make a key, and
     that time is public. Such commands are left to the structural check."""
-    names = [*_DRAWING, *_DECRYPTING, "sign"]
+    names = [*_DRAWING, *_DECRYPTING, "sign", *hashes(level)]
     names += [] if "matrix" in level.releases else ["keygen"]
     names += _FROM_A_KEY if level.config.family == "ml-kem" else ()
     return [name for name in level.commands if name in names]
@@ -59,6 +60,8 @@ def _same_traces(design: Design, level: Design, name: str, seed: int, shared: bo
 
 
 def _variants(level: Design, name: str, seed: int) -> Sequence[Inputs]:
+    if name in hashes(level):
+        return [{"message": text} for text in fillings(HASHED_BYTES, Random(seed))]
     steps = {step.method: step for step in exchange_of(level, seed)}
     if name == "sign":
         return variants.signings(level, seed)

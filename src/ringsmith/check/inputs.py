@@ -8,9 +8,11 @@ from ringsmith.design import Command, Design
 from ringsmith.formats.cases import Step
 from ringsmith.measure import commands
 from ringsmith.measure.reference import reference_for
-from ringsmith.protocol import KeySource
-from ringsmith.sim import framing, message
+from ringsmith.protocol import HASHES, KeySource
+from ringsmith.sim import framing, hashing, message
 from ringsmith.sim.stream import Beat, to_beats
+
+HASHED_BYTES, _SHAKE_BYTES = 400, 200  # each more than a block of any of the hashes
 
 
 def exchange_of(level: Design, seed: int) -> Sequence[Step]:
@@ -32,6 +34,10 @@ def is_cold(command: Command) -> bool:
     return command.key_source != KeySource.SLOT and not command.store and command.method != "erase"
 
 
+def hashes(level: Design) -> list[str]:
+    return [name for name, command in level.commands.items() if command.code in HASHES]
+
+
 def sharings(level: Design, name: str = "") -> Mapping[str, bool]:
     """Return the ways in which a command's secrets can cross the port, or any command's: by what
     it adds to the name of a case, whether they are in shares."""
@@ -43,8 +49,12 @@ def beats_of(
     level: Design, method: str, inputs: Mapping[str, object], shared: bool = False
 ) -> list[Beat]:
     """Any masks follow from the inputs, so that a failure can be repeated."""
-    masks = Random(repr(inputs)).randbytes
-    packets = message.packets(level, method, inputs, shared=shared, entropy=masks)
+    if method in hashes(level):
+        size = _SHAKE_BYTES if level.commands[method].sized else None
+        packets = hashing.request(level, method, inputs["message"], size).packets
+    else:
+        masks = Random(repr(inputs)).randbytes
+        packets = message.packets(level, method, inputs, shared=shared, entropy=masks)
     return [beat for packet in packets for beat in to_beats(packet)]
 
 

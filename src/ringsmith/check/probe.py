@@ -35,6 +35,7 @@ TRACED = [
 ]
 SEQUENCER = [
     *(("rs_program", name) for name in ("pc_q", "job_q", "fetch_q", "entry_q", "back_q")),
+    ("rs_program", "word_q"),  # of a table in block RAM
     *(("rs_program", name) for name in ("job_parity_q", "pc_parity_q", "fetch_parity_q")),
     *(("rs_phases", name) for name in ("state_q", "inverse_q")),
 ]

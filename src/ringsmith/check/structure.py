@@ -9,6 +9,7 @@ from ringsmith.check.taint import Netlist
 from ringsmith.design import Design
 
 _BLOCK_PORTS = ("write_data_i", "read_data_o")  # of the NTT block
+_SIDE_PORTS = {"entropy_port": "s_axis_entropy_tdata", "secret_port": "s_axis_seed_tdata"}
 
 
 def cases(design: Design, effort: Effort) -> Iterator[Case]:
@@ -19,6 +20,11 @@ def cases(design: Design, effort: Effort) -> Iterator[Case]:
 def _follow(design: Design) -> Counts:
     source, sink = ("s_axis_tdata", "m_axis_tdata") if design.commands else _BLOCK_PORTS
     netlist = Netlist(design)
+    for option, port in _SIDE_PORTS.items():
+        if design.config.has(option):
+            reached = netlist.reached(port, design.releases.values())
+            require(not reached, f"{port} reaches {some_of(reached)}")
+            require(netlist.tainted >= netlist.bits([sink]), f"{port} does not reach all of {sink}")
     reached = netlist.reached(source, design.releases.values())
     require(not reached, f"data reaches {some_of(reached)}")
     # Were the data lost on its way, or no RAM found, there would be nothing to see.

@@ -15,11 +15,12 @@ import numpy as np
 
 from ringsmith.check import block
 from ringsmith.check.case import Case, Counts, Effort, NotApplicable, require
-from ringsmith.check.inputs import beats_of, is_cold, sharings, steps_of
+from ringsmith.check.inputs import HASHED_BYTES, beats_of, hashes, is_cold, sharings, steps_of
 from ringsmith.check.probe import GENERATOR, Probe, Rows, ending_in
-from ringsmith.design import Design
+from ringsmith.design import Command, Design
+from ringsmith.key_forms import FromEntropyPort, Seed, VaultSeed
 from ringsmith.protocol import ENTROPY_BYTES, WORD_BYTES
-from ringsmith.sim import framing
+from ringsmith.sim import framing, sides
 from ringsmith.sim.stream import Beat
 
 Change = Callable[[list[Beat]], list[Beat]]
@@ -35,7 +36,7 @@ def spoilt(beats: list[Beat]) -> list[Beat]:
 
 
 def _cut_short(beats: list[Beat]) -> list[Beat]:
-    end = max(len(beats) - 7, 1)  # never the header, or a secret would be read as one
+    end = min(max(len(beats) - 7, 1), len(beats) - 1)  # a secret is never read as the header
     return [*beats[:end], beats[end]._replace(last=True)]
 
 
@@ -46,6 +47,22 @@ _ERRORS: Mapping[str, Change] = {
     "it is long": lambda beats: [*(b._replace(last=False) for b in beats), Beat(0, last=True)],
     "it is damaged": spoilt,
 }
+
+
+def by_side_ports(command: Command, inputs: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a command's inputs, with all that can cross a side port crossing there."""
+    moved = {**inputs, "secret_port": command.to_secret_port}
+    if command.from_entropy_port:
+        moved["randomness"] = FromEntropyPort(inputs["randomness"])
+    if command.from_secret_port == "randomness":
+        moved["randomness"] = VaultSeed(inputs["randomness"])
+    elif command.from_secret_port and isinstance(key := inputs["secret_key"], Seed):
+        moved["secret_key"] = VaultSeed(key.data)
+    return moved
+
+
+def _has_sides(command: Command) -> bool:
+    return bool(command.from_entropy_port or command.from_secret_port or command.to_secret_port)
 
 
 class Masks:
@@ -78,15 +95,27 @@ class Masks:
 
 
 class Twins:
-    def __init__(self, design: Design, level: Design | None = None, shared: bool = False) -> None:
+    def __init__(
+        self, design: Design, level: Design | None = None, shared: bool = False, aside: bool = False
+    ) -> None:
+        """The secrets cross the port whole, or ``shared``; or go ``aside`` by the side ports."""
         self.level = level = level or design
         self.probe = Probe(design)
         self.idle = self.probe.model.state()
         runs = [{step.method: step for step in steps_of(level, seed)} for seed in range(2)]
         self.steps = runs[0]
+        inputs = {name: [steps[name].inputs for steps in runs] for name in runs[0]}
+        for name in hashes(level):
+            inputs[name] = [{"message": Random(seed).randbytes(HASHED_BYTES)} for seed in range(2)]
+        if aside:
+            inputs = {
+                name: [by_side_ports(level.commands[name], own) for own in pair]
+                for name, pair in inputs.items()
+            }
+        self._inputs = inputs if aside else {}
         self.commands = {
-            name: [beats_of(level, name, steps[name].inputs, shared) for steps in runs]
-            for name in runs[0]
+            name: [beats_of(level, name, own, shared) for own in pair]
+            for name, pair in inputs.items()
         }
         self.generators: list[Masks] = []
         if design.masked:
@@ -102,6 +131,7 @@ class Twins:
 
     def _state(self, *, quiet: bool) -> Rows:
         if quiet:  # empty words, so that the host's noise on the ports is gone
+            self.probe.offer()
             self.probe.exchange([Beat(0, keep=0)] * 5, stop_at=4)
         return np.frombuffer(self.probe.model.state(), np.uint8)
 
@@ -125,20 +155,32 @@ class Twins:
             both = zip(self.generators, pair, strict=True)
             a, b = (self._masked(name, generator, beats, **how) for generator, beats in both)
         else:
-            a, b = (self.settled(beats, **how) for beats in pair)
+            a, b = (
+                self.settled(beats, self._ready(name, n), **how) for n, beats in enumerate(pair)
+            )
         return int((a != b).sum())
+
+    def _ready(self, name: str, twin: int) -> bytes:
+        """Return the idle state, with what one twin's command needs behind the side ports."""
+        self.probe.restore(self.idle)
+        if name in self._inputs:
+            command = self.level.commands[name]
+            sides.offer(
+                self.probe, command, sides.asked(self.level, command, self._inputs[name][twin])
+            )
+        return self.probe.model.state()
 
     def length(self, name: str) -> int:
         """Return the cycles to the end of the response, of the quicker of the two."""
         ends = []
-        for beats in self.commands[name]:
-            self.probe.restore(self.idle)
+        for twin, beats in enumerate(self.commands[name]):
+            self._ready(name, twin)
             ends.append(self.probe.exchange(beats).received_at[-1])
         return min(ends)
 
     def require_working(self) -> None:
         name, step = next(iter(self.steps.items()))
-        beats = self.commands[name][0]
+        beats = beats_of(self.level, name, step.inputs)
         self.probe.exchange([Beat(0, keep=0, last=True)])  # closes what `settled` opened
         self.probe.seed_masks()
         responses = self.probe.exchange(beats).packets
@@ -173,13 +215,16 @@ def cases(design: Design, effort: Effort) -> Iterator[Case]:
             if command.store and name != "load_public_key":
                 tries[name, "and the slot's end"] = partial(_after_a_slot, name)
         for (name, end), attempt in tries.items():
-            for how, shared in sharings(level, name).items():
+            ways = {how: (shared, False) for how, shared in sharings(level, name).items()}
+            if _has_sides(level.commands[name]):
+                ways[", by the side ports"] = (False, True)
+            for how, way in ways.items():
                 title = f"{level.config.scheme} {name}{how}, {end}"
-                yield Case(title, partial(_on_twins, design, level, shared, attempt))
+                yield Case(title, partial(_on_twins, partial(Twins, design, level, *way), attempt))
 
 
-def _on_twins(design: Design, level: Design, shared: bool, attempt: Attempt) -> Counts:
-    twins = Twins(design, level, shared)
+def _on_twins(make: Callable[[], Twins], attempt: Attempt) -> Counts:
+    twins = make()
     with closing(twins.probe.model):
         comparisons = attempt(twins)
         twins.require_working()

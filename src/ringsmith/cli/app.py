@@ -19,6 +19,7 @@ COMMANDS = {
     "decaps": ("keys.decaps", "Recover a shared secret."),
     "sign": ("keys.sign", "Sign a file."),
     "verify": ("keys.verify", "Check a file's signature."),
+    "hash": ("hashing.hash_", "Hash a file, on a core with hashing=yes."),
     "kat": ("kat.kat", "Run known-answer tests, or answer an ACVP prompt."),
     "check": ("evidence.check", "Run the security checks on one configuration."),
     "bench": ("checks.bench_", "Count the cycles of every operation."),

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ringsmith import parts
-from ringsmith.design import Design
+from ringsmith.design import EXTRAS, Design
 from ringsmith.flow.bundle import (
     crossing,
     directory,
@@ -93,6 +93,7 @@ def plan(
         "datasheet.md",
         design=design,
         commands=parts.commands(design),
+        extras=list(filter(design.config.has, EXTRAS)),
         manifest=facts,
         header=manifest.header(design) if design.commands else {},
         core=core,

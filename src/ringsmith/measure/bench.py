@@ -33,7 +33,7 @@ def run_trials(design: Design, settings: Settings, rounds: int, random: Random) 
 
 
 def run_messages(design: Design, settings: Settings, messages: Sequence[bytes]) -> list[Trial]:
-    if not any(command.message_forms for command in design.commands.values()):
+    if not {"sign", "verify"} & design.commands.keys():
         raise ConfigError(f"this {design.config.scheme} core takes no messages")
     design = design.single
     steps = SignatureReference(design.config.scheme).benchmark(messages)

@@ -1,13 +1,15 @@
 """Seeded commands for a core, most of them damaged. wire_model.py says what each must get."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from random import Random
 
 from ringsmith.check.abuse import oracle
-from ringsmith.design import Command, Design
+from ringsmith.check.abuse.side_model import Sides
+from ringsmith.check.abuse.wire_model import Request
+from ringsmith.design import EXTRAS, Command, Design
 from ringsmith.measure.reference import reference_for
-from ringsmith.protocol import ENTROPY_BYTES, Form, KeySource
+from ringsmith.protocol import ENTROPY_BYTES, HASHES, Form, KeySource
 from ringsmith.sim import framing, sharing
 from ringsmith.sim.stream import Beat, to_beats
 
@@ -66,6 +68,7 @@ def words(data: bytes) -> set[int]:
 class Abuser:
     def __init__(self, design: Design, seed: int) -> None:
         self.design, self.random = design, Random(seed)
+        self._has_extras = any(map(design.config.has, EXTRAS))
         self.keys = [Key(level, self.random) for level in design.levels.values()]
         self.secrets = {word for key in self.keys for word in key.secrets}
 
@@ -84,6 +87,8 @@ class Abuser:
         }
         if command.store or command.key_source == KeySource.SLOT or command.method == "erase":
             fields["slot"] = random.randrange(self.design.slots) if slot is None else slot
+        wishes = self._wishes(command)
+        fields |= dict.fromkeys(wishes, 1)
         if command.method == "reseed":
             values["entropy"] = random.randbytes(ENTROPY_BYTES)
         if command.message_forms:
@@ -96,11 +101,18 @@ class Abuser:
             tail = context + random.randbytes(-len(context) % 8)
             if form != Form.EXTERNAL_MU:
                 cuts = random.choices(range(0, len(text) + 1, 8), k=random.choice((0, 1, 1, 3)))
-            cuts = sorted(command.request_bytes + len(tail) + cut for cut in cuts)
+            cuts = [len(tail) + cut for cut in sorted(cuts)]
             tail += text
+        if command.code in HASHES:
+            words = command.sized * random.choice((1, 4, 17, 21, 22, 300))
+            fields |= {"parameter_set": 0, "slot": words % 256, "context_bytes": words // 256}
         body = bytearray(random.randbytes(command.request_bytes))  # the padding is noise
         for f in command.request:
             body[f.offset : f.offset + f.size] = values[f.name]
+        for f in reversed(command.request):
+            if f.name in wishes.values():
+                del body[f.offset : f.offset + f.size]
+        cuts = [len(body) + cut for cut in cuts]
         if command.shareable and random.getrandbits(1):
             fields["shared"] = 1
             body[:] = sharing.split(command.request, body, random.randbytes)
@@ -108,6 +120,41 @@ class Abuser:
             to_beats(framing.header(**fields, more=end is not None) + (body + tail)[start:end])
             for start, end in pairwise((0, *cuts, None))
         ]
+
+    def _wishes(self, command: Command) -> dict[str, str]:
+        """Return some of the options' bits that a command may have, with any field left out."""
+        able = {"chip_random": command.from_entropy_port, "secret_in": command.from_secret_port}
+        wishes = {bit: name for bit, name in able.items() if name and self.random.random() < 0.4}
+        if len(set(wishes.values())) < len(wishes):  # one field cannot come from both
+            del wishes["chip_random"]
+        if command.to_secret_port and self.random.random() < 0.4:
+            wishes["secret_out"] = ""
+        if command.lockable and self.random.random() < 0.15:
+            wishes["lock"] = ""
+        return wishes
+
+    def supply(self, requests: Sequence[Request]) -> Sides:
+        """Return a sound vault and generator, with just what these commands will want."""
+        sizes = [request.brought for request in requests]
+        seeds = [self.random.randbytes(size) for size, _ in sizes if size]
+        return Sides(self.random.randbytes(sum(size for _, size in sizes)), seeds=seeds)
+
+    def spoil(self, sides: Sides) -> None:
+        """Bind the seed of one command, or let its vault or generator fail it, or do neither."""
+        random = self.random
+        sides.bound = random.random() < 0.4
+        # Each starved port costs the core's whole patience, so that is rare.
+        (harm,) = random.choices(("", "length", "alarm", "stuck", "starved"), (24, 4, 3, 4, 1))
+        if harm == "length":
+            sides.seeds = [
+                random.randbytes(len(s) + random.choice((-8, 8, 32))) for s in sides.seeds
+            ]
+        elif harm == "stuck" and sides.entropy:
+            at = random.randrange(8, len(sides.entropy), 8)
+            sides.entropy = sides.entropy[:at] + sides.entropy[at - 8 :]
+        elif harm == "starved":
+            sides.entropy, sides.seeds = sides.entropy[:-8], []
+        sides.failed = harm == "alarm"
 
     def command(self) -> list[Beat]:
         """Return the beats of a command with up to three kinds of damage, or of pure noise."""
@@ -139,6 +186,8 @@ class Abuser:
 
     def _header(self, beats: Packet) -> Packet:
         bit = self.random.choice((*range(64), *[*range(4), *range(8, 10), *range(16, 26)] * 3))
+        if self._has_extras and self.random.random() < 0.3:
+            bit = self.random.choice((4, 20, 40, 41, 42))
         return [beats[0]._replace(data=beats[0].data ^ 1 << bit), *beats[1:]]
 
     def _early(self, beats: Packet) -> Packet:

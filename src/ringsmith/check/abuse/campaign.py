@@ -7,6 +7,7 @@ from typing import Any
 
 from ringsmith import parts
 from ringsmith.check.abuse.abuser import Abuser
+from ringsmith.check.abuse.side_model import Sides
 from ringsmith.check.abuse.wire_model import EMPTY_SLOT, NOT_SEEDED, OK, ZEROIZED, Device, Request
 from ringsmith.check.case import require
 from ringsmith.check.inputs import is_cold
@@ -21,6 +22,7 @@ REACTION = 3  # cycles that zeroize may take to pass the port's registers
 # What may befall a burst, and how often.
 EVENTS = {"zeroize_at": 3, "reset_at": 2, "pause": 1, "late": 1, "": 6}
 STALLS = (0, 0, 0, 0, 0, 0.1, 0.3, 0.6)
+DROPPING = 40  # cycles in which a core drops the rest of a seed
 RESEEDED = 0.8  # the share of bursts before which a masked core gets a seed, if it has none
 
 
@@ -69,8 +71,28 @@ class Campaign:
         beats = [beat for packet in packets for beat in packet]
         require(self.send(beats, **how) == [OK], "a sound command was refused")
 
-    def send(self, beats: Sequence[Beat], pause_before: int = 0, **how: Any) -> list[int]:
-        """Return the statuses of the responses. A pause falls within the first command."""
+    def send(
+        self, beats: Sequence[Beat], pause_before: int = 0, sides: Sides | None = None, **how: Any
+    ) -> list[int]:
+        """Return the statuses of the responses. A pause falls within the first command. Without
+        ``sides``, each command gets what it wants of the side ports, and must take it all."""
+        if not any(map(self.device.design.config.has, ("entropy_port", "secret_port"))):
+            return self._send(beats, pause_before, **how)[0]
+        self.device.sides = sides = sides or self.abuser.supply(self.device.requests(beats))
+        self.streams.offer(sides.entropy, sides.seeds, failed=sides.failed, bound=sides.bound)
+        statuses, secrets = self._send(beats, pause_before, **how)
+        due = iter(sides.secrets)
+        require(all(one in due for one in secrets), "the secret port gave what was not due")
+        withdrawn = how.keys() & {"zeroize_at", "reset_at"}
+        require(withdrawn or len(secrets) == len(sides.secrets), "the secret port kept a secret")
+        self.seen["secrets at their port"] += len(secrets)
+        self.streams.exchange([], stop_at=DROPPING, stall=(0, 0))
+        return statuses
+
+    def _send(
+        self, beats: Sequence[Beat], pause_before: int, **how: Any
+    ) -> tuple[list[int], Sequence[bytes]]:
+        """Return the statuses, and what left through the secret port."""
         if pause_before:
             early = self.streams.exchange(beats[:pause_before], until_sent=True)
             pause = self.streams.exchange([], stop_at=self.random.randrange(3 * self.wipe))
@@ -80,7 +102,10 @@ class Campaign:
         self.seen["packets"] += sum(beat.last for beat in beats)
         self.seen["cycles"] += exchange.cycles
         if (reset := how.get("reset_at")) is None:
-            return self._judge(beats, exchange.sent_at, responses(exchange), how.get("zeroize_at"))
+            got = responses(exchange)
+            return self._judge(
+                beats, exchange.sent_at, got, how.get("zeroize_at")
+            ), exchange.secrets
         sent = list(zip(beats, exchange.sent_at, strict=True))
         before = [(beat, cycle) for beat, cycle in sent if 0 <= cycle < reset]
         after = [(beat, cycle) for beat, cycle in sent if cycle > reset]
@@ -88,7 +113,8 @@ class Campaign:
         self._judge_until_reset([beat for beat, _ in before], responses(exchange, end=reset))
         self.device.forget()
         got = responses(exchange, start=reset)
-        return self._judge([beat for beat, _ in after], [cycle for _, cycle in after], got)
+        statuses = self._judge([beat for beat, _ in after], [cycle for _, cycle in after], got)
+        return statuses, exchange.secrets
 
     def burst(self, beats: list[Beat]) -> None:
         random, device = self.random, self.device
@@ -98,6 +124,15 @@ class Campaign:
             starts += [at + 1 for at, beat in enumerate(beats[:-1]) if beat.last]
         while not all(device.requests(beats[at:])[-1].is_whole for at in starts):
             beats = [*beats, END]
+        # What a command that fails has taken from a side port is not laid down. So only one asks.
+        asking = {
+            at + request.header_at: request
+            for at in starts
+            for request in device.requests(beats[at:])
+            if any(request.brought)
+        }
+        if len(asking) > 1:
+            return
         slow = [0.97] * (len(beats) < 40)
         how: dict[str, Any] = {
             "stall": (random.choice((*STALLS, *slow)), random.choice((*STALLS, 0.9)))
@@ -109,6 +144,8 @@ class Campaign:
             how["read_from"] = random.randrange(2 * span)
         elif event:
             how[event] = random.randrange(random.choice((12, len(beats) + 12, span, span)))
+        if asking:
+            self.abuser.spoil(how.setdefault("sides", self.abuser.supply(list(asking.values()))))
         self.send(beats, **how)
 
     def _no_secrets(self, request: Request, beats: Sequence[Beat]) -> None:
@@ -125,8 +162,11 @@ class Campaign:
         require(len(whole) - in_flight <= len(got) <= len(whole), counted)
         for request, (response, _) in zip(whole, got, strict=False):
             self._no_secrets(request, response)
+            overtaking = self._overtaking(request)
             due = to_beats(self.device.serve(request, response))[: len(response)]
-            require(response == due, f"{request.header.word:#018x} got what was not due")
+            require(
+                response in (due, *overtaking), f"{request.header.word:#018x} got what was not due"
+            )
 
     def _judge(
         self,
@@ -148,7 +188,7 @@ class Campaign:
             if zeroize is not None and zeroize < sent_at[request.first] - REACTION:
                 self.device.forget()
                 zeroize = None
-            fault = self.device.fault(request)
+            fault, overtaking = self.device.fault(request), self._overtaking(request)
             if zeroize is None or zeroize > cycles[-1]:
                 allowed = [to_beats(self.device.serve(request, response))]
             else:
@@ -160,7 +200,7 @@ class Campaign:
                 if races and request.command and request.command.needs_masks:  # or its seed
                     allowed.append(to_beats(request.header.response(NOT_SEEDED)))
             require(
-                response in allowed,
+                response in allowed + overtaking,
                 f"{request.header.word:#018x} got {response[0].data:#018x} and {len(response) - 1} "
                 f"words, where {allowed[0][0].data:#018x} was due",
             )
@@ -169,6 +209,10 @@ class Campaign:
         if zeroize is not None:
             self.device.forget()
         return statuses
+
+    def _overtaking(self, request: Request) -> list[list[Beat]]:
+        status = self.device.source_fault(request)
+        return [to_beats(request.header.response(status))] if status else []
 
     def _zeroized(
         self, request: Request, zeroize: int, decided_at: int, got: Response

@@ -43,10 +43,10 @@ def _vivado_attributes(module: Module) -> dict[str, dict[str, str]]:
     for bus in buses:
         for port, signal in bus.signals.items():
             mark(port, f"{bus.standard.vivado} {bus.name} {signal}")
-    for at, clock in enumerate(interfaces.clocks(module)):
+    for clock in interfaces.clocks(module):
         ties = f"ASSOCIATED_RESET {clock.reset}"
-        if buses and at == 0:
-            ties += f", ASSOCIATED_BUSIF {':'.join(bus.name for bus in buses)}"
+        if own := [bus.name for bus in buses if bus.clock == clock]:
+            ties += f", ASSOCIATED_BUSIF {':'.join(own)}"
         polarity = f"POLARITY ACTIVE_{'LOW' if clock.active_low else 'HIGH'}"
         mark(clock.port, f"xilinx.com:signal:clock:1.0 {clock.port} CLK", ties)
         mark(clock.reset, f"xilinx.com:signal:reset:1.0 {clock.reset} RST", polarity)

@@ -1,10 +1,10 @@
 """The C driver: the hand-written files, and the tables that make it this core's."""
 
 from ringsmith import parts, protocol, sources
-from ringsmith.design import Command, Design, Field
+from ringsmith.design import EXTRAS, Command, Design, Field
 from ringsmith.flow.bundle import manifest, vectors
 from ringsmith.flow.bundle.template import render
-from ringsmith.protocol import WORD_BYTES, Operation, Status
+from ringsmith.protocol import HASHES, WORD_BYTES, Operation, Status
 
 DRIVER_DIR = sources.RTL_DIR.with_name("driver")
 
@@ -18,13 +18,21 @@ _ERRORS = {
     "WRONG_CORE": "the registers are not those of this export's core",
     "MISMATCH": "the core gave an answer that is known to be wrong",
 }
+# A driver has no name for a code that its core cannot have.
+_ONLY_WITH = {
+    "masks": (Status.NOT_SEEDED, Operation.RESEED),
+    "hashing": HASHES,
+    "entropy_port": (Status.NO_ENTROPY,),
+    "secret_port": (Status.NO_SEED, Status.BOUND),
+    "slot_lock": (Status.SLOT_LOCKED,),
+}
 _BARE_ENCRYPTION = (Operation.PKE_KEYGEN, Operation.ENCRYPT, Operation.DECRYPT)
 
 
 def sizes(level: Design) -> dict[str, int]:
     """Return the size of each kind of value at one level."""
     found = {}
-    for command in level.commands.values():
+    for command in (one for one in level.commands.values() if one.code not in HASHES):
         for field in (*command.request, *command.response):
             name = field.name
             if command.code in _BARE_ENCRYPTION:
@@ -46,14 +54,18 @@ def files(design: Design) -> dict[str, str]:
     identity = Field("identity", 0, len(protocol.IDENTITY) * WORD_BYTES)
     commands = [(0, Command(Operation.IDENTIFY, (), (identity,), 0))]
     for level in design.levels.values():
-        commands += [(level.parameter_set, command) for command in level.commands.values()]
+        commands += [
+            (level.parameter_set, c) for c in level.commands.values() if c.code not in HASHES
+        ]
     by_name = parts.commands(design)
+    commands += [(0, command) for command in by_name.values() if command.code in HASHES]
     if "erase" in by_name.keys() - design.commands.keys():  # rs_erase names the last level
         commands.append((design.parameter_set, by_name["erase"]))
     fields = [field for _, command in commands for field in command.request]
     most_randomness = max([1, *(f.size for f in fields if f.name in ("randomness", "entropy"))])
     response_masks = [c.shared_response_bytes - c.response_bytes for _, c in commands]
-    unknown = (Status.OK,) if design.masked else (Status.OK, Status.NOT_SEEDED)
+    built = {*filter(design.config.has, EXTRAS), *["masks"] * design.masked}
+    lacking = [one for option, codes in _ONLY_WITH.items() if option not in built for one in codes]
     config = render(
         "config.h",
         design=design,
@@ -71,15 +83,21 @@ def files(design: Design) -> dict[str, str]:
             "parameter_sets": {level.parameter_set for level in design.levels.values()},
         },
         errors=_ERRORS,
-        core_errors=[status for status in Status if status not in unknown],
-        header=protocol.MASKED_HEADER if design.masked else protocol.HEADER,
+        core_errors=[one for one in Status if one is not Status.OK and one not in lacking],
+        operations=[one for one in Operation if one not in lacking],
+        extras={name: name in built for name in EXTRAS},
+        header=manifest.header(design),
         places=manifest.places,
     )
-    written = sorted(p for p in DRIVER_DIR.glob("*.[ch]") if design.masked or p.stem != "rs_masks")
+    extras = bool(built & EXTRAS.keys())
+    wanted = {"rs_masks": design.masked, "rs_extras": extras}
+    written = sorted(path for path in DRIVER_DIR.glob("*.[ch]") if wanted.get(path.stem, True))
     return {
         **{f"driver/{path.name}": path.read_text(encoding="utf-8") for path in written},
         "driver/rs_config.h": config,
-        "driver/rs_commands.c": render("commands.c", design=design, commands=commands),
+        "driver/rs_commands.c": render(
+            "commands.c", design=design, commands=commands, extras=extras
+        ),
         "driver/rs_self_test.c": _self_test(design),
     }
 

@@ -39,7 +39,9 @@ _WISHBONE = Standard(
     "opencores.org:interface:wishbone:b4", "opencores.org:interface:wishbone.absDef:b4", None, None
 )
 
-# By the start of their ports' names.
+_SIDES = ("s_axis_entropy", "s_axis_seed", "m_axis_secret")
+
+# By the start of their ports' names; the longest that fits.
 _STANDARDS = {
     "s_axis": _STREAM,
     "m_axis": _STREAM,
@@ -47,6 +49,7 @@ _STANDARDS = {
     "m_axi": _AXI4,
     "s_apb": _APB,
     "wb": _WISHBONE,
+    **dict.fromkeys(_SIDES, _STREAM),
 }
 _WISHBONE_DATA = {"dat_i": "dat_ms", "dat_o": "dat_sm"}
 
@@ -75,6 +78,7 @@ class Bus:
     name: str
     standard: Standard
     signals: Mapping[str, str]  # port -> the standard's name for it
+    clock: Clock
 
     @property
     def master(self) -> bool:
@@ -86,18 +90,23 @@ class Bus:
 
 
 def clocks(module: Module) -> list[Clock]:
-    """Return a top's clocks. Every bus runs on the first."""
+    """Return a top's clocks. The host's is the first, and the core's the last."""
     return [Clock(port.name, _RESETS[port.name]) for port in module.ports if port.name in _RESETS]
 
 
 def buses(module: Module) -> list[Bus]:
     timing = {*_RESETS, *_RESETS.values()}
     names = [port.name for port in module.ports if port.name not in timing]
+    owners = {
+        name: max((bus for bus in _STANDARDS if name.startswith(f"{bus}_")), key=len, default="")
+        for name in names
+    }
     found = []
     for bus, standard in _STANDARDS.items():
-        own = {name: name.removeprefix(f"{bus}_") for name in names if name.startswith(f"{bus}_")}
-        if own:
-            found.append(Bus(bus, standard, {p: _logical(standard, s) for p, s in own.items()}))
+        own = [name for name in names if owners[name] == bus]
+        signals = {name: _logical(standard, name.removeprefix(f"{bus}_")) for name in own}
+        if signals:
+            found.append(Bus(bus, standard, signals, clocks(module)[-1 if bus in _SIDES else 0]))
     return found
 
 

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, indent, tostring
 
 from ringsmith import __version__, registers
 from ringsmith.flow.bundle import interfaces
-from ringsmith.flow.bundle.interfaces import Bus, Clock
+from ringsmith.flow.bundle.interfaces import Bus
 from ringsmith.flow.bundle.ports import Module, Port
 
 _NAMESPACE = "http://www.accellera.org/XMLSchema/IPXACT/1685-2014"
@@ -16,11 +16,11 @@ _MAP, _SPACE = "registers", "memory"
 
 def component(name: str, summary: str, module: Module, views: Mapping[str, Sequence[str]]) -> str:
     """Return the XML. ``views`` gives each set of sources, by their paths from the XML file."""
-    buses, clock = interfaces.buses(module), interfaces.clocks(module)[0]
+    buses = interfaces.buses(module)
     root = _tag(
         "component",
         *_texts(vendor="ringsmith", library="cores", name=name, version=__version__),
-        _tag("busInterfaces", *(_bus(bus, clock) for bus in buses)),
+        _tag("busInterfaces", *map(_bus, buses)),
         _tag("addressSpaces", *(_address_space() for b in buses if b.master and b.addressed)),
         _tag("memoryMaps", *_memory_map(interfaces.register_map(module))),
         _tag(
@@ -61,8 +61,8 @@ def _reference(tag: str, identifier: str) -> Element:
     return _tag(tag, vendor=vendor, library=library, name=name, version=version)
 
 
-def _bus(bus: Bus, clock: Clock) -> Element:
-    signals = dict(bus.signals)
+def _bus(bus: Bus) -> Element:
+    signals, clock = dict(bus.signals), bus.clock
     if bus.standard.clock_and_reset:
         signals |= zip((clock.port, clock.reset), bus.standard.clock_and_reset, strict=True)
     maps = (

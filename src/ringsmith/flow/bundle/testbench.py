@@ -13,6 +13,7 @@ PATHS = {"top": "rs_tb", "source": "tb/rs_tb.sv", "vectors": "tb/rs_vectors.mem"
 
 # The first digit of a line.
 _KINDS = {"Send": 1, "Expect": 2, "Start": 3, "End": 15}
+_SIDE_KINDS = {"entropy": 4, "seed": 5, "secret": 6}
 # In the second digit of a line, beside tlast.
 _SHARE, _MASK = 2, 4
 _NTT_OPERATIONS = ("forward", "inverse", "pointwise", "multiply")
@@ -26,6 +27,8 @@ def files(design: Design) -> dict[str, str]:
         entries=sum(not line.startswith("//") for line in lines),
         kinds=_KINDS,
         masked=design.masked,
+        has=design.config.has,
+        sides=_SIDE_KINDS,
         options=design.config.options,
     )
     return {PATHS["source"]: bench, PATHS["vectors"]: "\n".join(lines) + "\n"}
@@ -39,16 +42,20 @@ def _stream_lines(design: Design) -> Iterator[str]:
             keep, data = (1 << len(word)) - 1, int.from_bytes(word, "little")
             behind = (len(packet) - 1 - at) // WORD_BYTES
             flags = last | (roles[behind] if behind < len(roles) else 0)
-            yield f"{_KINDS[kind]:x}_{flags:d}_{keep:02x}_{data:016x}"
+            yield f"{(_KINDS | _SIDE_KINDS)[kind]:x}_{flags:d}_{keep:02x}_{data:016x}"
 
     cold = list(vectors.without_slots(design))
     cases = [*vectors.seeding(design), *cold]
     cases += vectors.in_shares(one for one in cold if one.command.shareable)
-    cases += vectors.in_shares(vectors.with_slots(design))
+    cases += (one for one in vectors.by_side_ports(cold) if one.asks)
+    cases += vectors.by_side_ports(vectors.in_shares(vectors.with_slots(design)))
+    cases += vectors.locking(design)
     for tag, case in enumerate(cases, start=1):
         yield f"// command {tag}: {case.title}"
         yield from words("Send", case.request(tag))
         yield from words("Expect", case.response(tag), case.mask_words)
+        for port, data in case.sides.items():
+            yield from words(port, data)
     yield from words("End", bytes(1))
 
 

@@ -10,13 +10,13 @@ from ringsmith import protocol
 from ringsmith.design import Command, Design, Field, OptionValue
 from ringsmith.flow.bundle import rejections
 from ringsmith.measure.reference import Reference, reference_for
-from ringsmith.protocol import ENTROPY_BYTES, WORD_BYTES, Form, KeySource, Operation, Status
+from ringsmith.protocol import ENTROPY_BYTES, HASHES, WORD_BYTES, Form, KeySource, Operation, Status
 from ringsmith.sim import sharing
 
 Values = Mapping[str, bytes]
 
 _LARGE_T0 = "with a large t0"
-_WITHOUT_ANSWER = (Operation.ERASE, Operation.RESEED)
+_OF_NO_LEVEL = (Operation.ERASE, Operation.RESEED, *HASHES)
 _PUBLIC_USES, _SECRET_USES = ("encaps_slot", "verify_slot"), ("decaps_slot", "sign_slot")
 # Each way to fill a slot, and what the slot is then good for.
 _SLOT_USES = {
@@ -37,14 +37,27 @@ class Vector:
     context: bytes = b""
     status: Status = Status.OK
     shared: bool = False
+    asks: tuple[str, ...] = ()  # bits of the header, for the side ports or a lock
+
+    @property
+    def sides(self) -> Values:
+        """Return what crosses each side port."""
+        crossing = {
+            "chip_random": ("entropy", self.inputs, self.command.from_entropy_port),
+            "secret_in": ("seed", self.inputs, self.command.from_secret_port),
+            "secret_out": ("secret", self.outputs, "shared_secret"),
+        }
+        return {port: own[name] for bit, (port, own, name) in crossing.items() if bit in self.asks}
 
     @property
     def form(self) -> Form:
         return Form(min(self.command.message_forms, default=0))
 
     def request(self, tag: int) -> bytes:
+        command = self.command
         header = protocol.pack_word(
-            protocol.MASKED_HEADER,
+            protocol.FULL_HEADER,
+            slot=command.sized * command.response_bytes // WORD_BYTES,
             operation=self.command.code,
             parameter_set=self.parameter_set,
             key_source=self.command.key_source,
@@ -53,8 +66,13 @@ class Vector:
             message_form=self.form,
             context_bytes=len(self.context),
             tag=tag,
+            **dict.fromkeys(self.asks, 1),
         )
-        fields = _lay_out(self.command.request, self.inputs)
+        brought = {"chip_random": command.from_entropy_port, "secret_in": command.from_secret_port}
+        left_out = {brought.get(bit) for bit in self.asks}
+        fields = b"".join(
+            _padded(self.inputs[f.name]) for f in command.request if f.name not in left_out
+        )
         if self.shared:
             fields = sharing.split(self.command.request, fields, Random(tag).randbytes)
         return header.to_bytes(WORD_BYTES, "little") + fields + _padded(self.context) + self.message
@@ -67,7 +85,8 @@ class Vector:
 
     def response(self, tag: int) -> bytes:
         """The core picks a secret's first share. Here that is zero, and the mask is the secret."""
-        payload = _lay_out(self.command.response, self.outputs) if self.outputs else b""
+        shown = {**self.outputs, **({"shared_secret": bytes(32)} if "secret" in self.sides else {})}
+        payload = _lay_out(self.command.response, shown) if shown else b""
         at = len(payload) - WORD_BYTES * self.mask_words
         payload = payload[:at] + bytes(len(payload) - at) + payload[at:]
         status = protocol.pack_word(
@@ -142,7 +161,7 @@ def without_slots(design: Design) -> Iterator[Vector]:
     """Yield every command that leaves the slots alone, and each level's way of saying no."""
     for level in design.levels.values():
         for name, c in level.commands.items():
-            if not (c.store or c.key_source == KeySource.SLOT or c.code in _WITHOUT_ANSWER):
+            if not (c.store or c.key_source == KeySource.SLOT or c.code in _OF_NO_LEVEL):
                 yield _vector(level, name)
         if "decaps" in level.commands:
             yield _vector(level, "decaps", "rejection")
@@ -157,6 +176,18 @@ def without_slots(design: Design) -> Iterator[Vector]:
                 outputs={},
                 status=Status.INVALID_SIGNATURE,
             )
+    yield from _hashes(design)
+
+
+def _hashes(design: Design) -> Iterator[Vector]:
+    """The message, and a SHAKE's output, are each more than one block."""
+    text = bytes(range(181))
+    for name, command in design.commands.items():
+        if command.code in HASHES:
+            state = hashlib.new(name.replace("shake", "shake_"), text)
+            digest = state.digest(*[176] * command.sized)
+            sized = replace(command, response=(Field("digest", 0, len(digest)),))
+            yield Vector(name, 0, sized, {}, {"digest": digest}, text)
 
 
 def seeding(design: Design) -> Iterator[Vector]:
@@ -173,6 +204,30 @@ def in_shares(some: Iterable[Vector]) -> Iterator[Vector]:
     for one in some:
         shared = replace(one, title=f"{one.title}, in shares", shared=True)
         yield shared if one.command.shareable else one
+
+
+def by_side_ports(some: Iterable[Vector]) -> Iterator[Vector]:
+    """Yield the same commands, with every side port that each can use."""
+    for one in some:
+        c = one.command
+        # A key for a slot has one field, which comes from one port.
+        random = c.from_entropy_port and c.from_entropy_port != c.from_secret_port
+        able = {
+            "chip_random": random,
+            "secret_in": c.from_secret_port,
+            "secret_out": c.to_secret_port,
+        }
+        asks = tuple(bit for bit, can in able.items() if can)
+        yield replace(one, title=one.title + ", by the side ports" * bool(asks), asks=asks)
+
+
+def locking(design: Design) -> Iterator[Vector]:
+    """Yield a key that is locked in slot 0, and the `erase` that is refused. They come last."""
+    fills = (one for one in with_slots(design) if one.command.lockable)
+    if fill := next(fills, None):
+        erase = next(one for one in with_slots(design) if one.command.code == Operation.ERASE)
+        yield replace(fill, title=f"{fill.title}, locked", asks=("lock",))
+        yield replace(erase, status=Status.SLOT_LOCKED)
 
 
 def with_slots(design: Design) -> Iterator[Vector]:

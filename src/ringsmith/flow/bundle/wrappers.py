@@ -41,7 +41,7 @@ def files(design: Design) -> dict[str, dict[str, str]]:
     generated |= for_a_masked_core() if design.masked else {}
 
     def beyond_the_core(top: str) -> dict[str, str]:
-        needed = sources.closure(top, generated)
+        needed = sources.with_ports(sources.closure(top, generated), design.config)
         return {path: text for path, text in needed.items() if path not in design.sources}
 
     return {bus: naming.exported(beyond_the_core(top)) for bus, top in TOPS.items()}

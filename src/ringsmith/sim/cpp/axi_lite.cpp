@@ -63,11 +63,39 @@ struct Memory {
   }
 };
 
+// A generator that counts, a vault whose seeds are the bytes 0, 1, 2 and so on, and a cipher that
+// keeps the last secret; on a core with ports for all three.
+struct Sides {
+  uint64_t drawn = 0;
+  unsigned seed_words = 0, seed_at = 0;
+  bool failed = false, bound = false;
+  uint8_t secret[32] = {};
+
+  template <typename Top>
+  auto serve(Top& top, int) -> decltype(top.s_axis_seed_tdata + top.entropy_error, void()) {
+    top.s_axis_entropy_tvalid = top.m_axis_secret_tready = 1;
+    top.s_axis_entropy_tdata = drawn + 1;
+    top.entropy_error = failed;
+    top.s_axis_seed_tvalid = seed_words != 0;
+    top.s_axis_seed_tdata = 0x0706050403020100 + seed_at * 0x0808080808080808;
+    top.s_axis_seed_tlast = seed_at + 1 == seed_words;
+    top.s_axis_seed_tuser = bound;
+    if (!top.aresetn) return;
+    drawn += top.s_axis_entropy_tready;
+    if (seed_words && top.s_axis_seed_tready) seed_at = (seed_at + 1) % seed_words;
+    if (top.m_axis_secret_tvalid) memcpy(secret, &top.m_axis_secret_tdata, sizeof secret);
+  }
+  template <typename Top>
+  void serve(Top&, long) {}
+};
+
 struct Master : rs::Model {
   static constexpr int kPatience = 4;
   Memory memory;
+  Sides sides;
 
   void tick(CData& clock) {
+    sides.serve(top, 0);
     memory.serve(top, 0);
     Model::tick(clock);
   }
@@ -124,6 +152,13 @@ RS_EXPORT int rs_idle(Master* m, uint32_t cycles, int zeroize, int* irq) {
     m->top.zeroize = 0;
     if (irq) *irq = m->top.irq;
   });
+}
+
+// Returns the words that the generator has given.
+RS_EXPORT int rs_sides(Master* m, unsigned seed_words, int bound, int failed, uint8_t* secret) {
+  m->sides.seed_words = seed_words, m->sides.bound = bound, m->sides.failed = failed;
+  memcpy(secret, m->sides.secret, sizeof m->sides.secret);
+  return static_cast<int>(m->sides.drawn);
 }
 
 RS_EXPORT int rs_attach(Master* m, decltype(Memory::access) access, void* board, int stalled) {
