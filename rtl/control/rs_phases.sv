@@ -65,6 +65,8 @@ module rs_phases
   logic   again;  // and it is this one
   logic   spent;  // but no attempt is left
 
+  logic [15:0] step;
+
   (* keep, dont_touch = "true", preserve, syn_preserve = 1 *)
   state_t inverse_q;
 
@@ -72,6 +74,7 @@ module rs_phases
   assign phase_o   = state_q.phase;
   assign retry_o   = state_q.retry;
   assign clear_o   = state_q.clear;
+  assign step      = 16'(at_level(Step, level_i));
   assign over      = state_q.drained && phase_o.continues && !fault_o;
   assign again     = phase_o.repeats && reject_i;
   assign spent     = over && again && counter_o == 16'(at_level(Last, level_i));
@@ -109,7 +112,7 @@ module rs_phases
     state_q   <= state_d;
     inverse_q <= ~state_d;
     upset_o   <= state_q != ~inverse_q;
-    if (over && again && !spent) counter_o <= counter_o + 16'(at_level(Step, level_i));
+    if (over && again && !spent) counter_o <= counter_o + step;
     if (spent) exhausted_o <= 1'b1;
     if (rst_i) begin
       counter_o   <= '0;

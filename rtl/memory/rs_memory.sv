@@ -16,9 +16,9 @@ module rs_memory
   parameter int unsigned Copies    = 2,  // of the RAM, each with a read port
   parameter int unsigned Programs  = 1,
   // For each program, the address at which each writer starts.
-  parameter logic [Programs-1:0][Writers-1:0][15:0] Bases = '0,
+  parameter logic [Programs-1:0][Writers-1:0][15:0] Bases = 0,
   // And that to which retry_i takes it back, in a program with laps.
-  parameter logic [Programs-1:0][Writers-1:0][15:0] LapBases = '0
+  parameter logic [Programs-1:0][Writers-1:0][15:0] LapBases = 0
 ) (
   input  logic                    clk_i,
   input  logic                    rst_i,

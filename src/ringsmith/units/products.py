@@ -274,6 +274,9 @@ class Operands(Unit):
         fills a slot must also overwrite what it has put there."""
         stored = self._stored([routine]) * self.given.beats
         widening = self.given.lanes // self.taken.lanes - 1
+        jobs = (job for program in routine.programs for job in program.jobs)
+        if not any(self.name in (job.unit, *job.rows) for job in jobs):
+            return Wipe(fed=1 + widening, output=6)  # as when the command is another standard's
         if self.sweeps:  # an old row may be read into the multiplier until it has been swept
             rows = len(self._working(routine)) * self.given.beats
             swept = max(rows - SWEEPER_CLEARED, 0) + 6 + MAC_LATENCY

@@ -1,5 +1,6 @@
 """The schoolbook multiplier and the small products, against plain arithmetic."""
 
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -10,6 +11,7 @@ from support.unit_sim import Unit
 from support.unit_streams import lanes, pump, unlanes, wipe
 
 N = 32
+PAIR_LATENCY = 4 + 3  # of the products, and of the reduction
 
 
 @pytest.mark.ci
@@ -50,3 +52,28 @@ def test_every_pair_of_small_factors(paired):
     }
     got = Unit("rs_small_products", Paired=f"1'b{paired}").run(inputs, ["sums_o"], 3)["sums_o"]
     assert got == [(a * e + c) % 2**16 | (a * f + (c >> 16)) % 2**16 << 16 for a, e, f, c in cases]
+
+
+@pytest.mark.ci
+def test_a_pair_on_three_multipliers():
+    """Every corner of the seven operands, where the signed terms are largest; and some others."""
+    q, random = 3329, Random(0)
+    cases = [
+        *product((0, 1, q - 1), repeat=7),
+        *(random.choices(range(q), k=7) for _ in range(999)),
+    ]
+    later = [(0,) * 7, *cases]  # c follows the factors by a cycle
+    inputs = {
+        "a_i": lanes([value for case in (*cases, later[0]) for value in case[:2]], 2, 12),
+        "b_i": lanes([value for case in (*cases, later[0]) for value in case[2:5]], 3, 12),
+        "c_i": lanes([value for case in later for value in case[5:]], 2, 12),
+        "use_c_i": [1] * len(later),
+    }
+    unit = Unit("rs_mac_pair")
+    got = unlanes(unit.run(inputs, ["sum_o"], PAIR_LATENCY)["sum_o"][:-1], 2, 12)
+    due = [
+        total % q
+        for a0, a1, b0, b1, twisted, c0, c1 in cases
+        for total in (a0 * b0 + a1 * twisted + c0, a0 * b1 + a1 * b0 + c1)
+    ]
+    assert got == due
