@@ -1,11 +1,11 @@
 """The rows of the documentation's tables, from the records and the published designs."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from math import ceil
 
-from ringsmith.design import Config
+from ringsmith.design import Config, Design
 from ringsmith.errors import InputError
 from ringsmith.explore.markup import Markdown, Table
 from ringsmith.flow import ecp5
@@ -42,10 +42,14 @@ class Core:
 
     def figures(self, kind: Kind) -> Figures:
         found = self.records[self.label].get(kind, {})
-        if kind is Kind.CYCLES and self.level:
+        if kind is Kind.CYCLES and self.level and self.config != self._design.single.config:
             own: Figures = found.get("levels", {}).get(self.config.scheme, {})
             return own
         return found
+
+    @property
+    def _design(self) -> Design:
+        return design_of(self.label)
 
     def mark(self, value: object, *kinds: Kind) -> str | None:
         """Return the text of a figure, marked unless these kinds are of today's RTL."""
@@ -55,12 +59,11 @@ class Core:
 
     @property
     def config(self) -> Config:
-        config = config_of(self.label)
-        return replace(config, scheme=f"{config.scheme}-{self.level}") if self.level else config
+        return self._design.at(self.level).config if self.level else config_of(self.label)
 
     @property
     def all_levels(self) -> bool:
-        return self.label.split()[0] in ("ml-kem", "ml-dsa")
+        return self.label.split()[0] in ("ml-kem", "ml-dsa", "ml-kem-dsa")
 
     @property
     def name(self) -> str:

@@ -284,8 +284,9 @@ module rs_receiver
   assign is_message      = (whole_q || partial_q) && expect_q == Body && complete && unbounded_q;
 
   // Two more words than fields_left_q shows may be accepted, so this leaves at least one field out.
-  assign early = !listening_i && !failed_o && expect_q == Body && command_o.message &&
-                 fields_left_q < 4;
+  // A hash has none, so its first packet may have ended before it can wait.
+  assign early = !listening_i && !failed_o && command_o.message && fields_left_q < 4 &&
+                 (expect_q == Body || (Extras.hashing && expect_q == Continuation));
 
   logic message_ends;
 

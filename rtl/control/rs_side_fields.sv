@@ -45,7 +45,8 @@ module rs_side_fields
   logic [PatienceBits:0] waited_q;                    // for this word; the top bit is the time-out
   logic                  inside_q;                    // a packet of the secret port has begun,
   logic                  dropping_q;                  // and no command wants the rest
-  logic                  stopped;  // before a word of the next packet could be taken
+  logic                  seeded_q;                    // word_o is a seed's
+  logic                  stopped;                     // before the next packet is touched
   logic                  seed_due, wants_seed, wants_random;
   logic                  seed_passes, takes_seed, takes_random;
   logic                  stuck;
@@ -67,10 +68,11 @@ module rs_side_fields
     seed_ready_o    <= (wants_seed || dropping_q) && !seed_passes;
     entropy_ready_o <= wants_random && !takes_random;
     valid_o         <= (takes_seed || takes_random) && !failed_i;
+    seeded_q        <= takes_seed;
     waited_q        <= (wants_seed || wants_random) && !valid_o ? waited_q + 1'b1 : '0;
 
     if (takes_seed || takes_random) word_o <= takes_seed ? seed_data_i : entropy_data_i;
-    if (!busy_o) word_o <= '0;
+    if (!busy_o || seeded_q) word_o <= '0;
 
     if (takes_seed) seed_left_q <= seed_left_q - 1'b1;
     if (takes_random) random_left_q <= random_left_q - 1'b1;

@@ -95,6 +95,17 @@ def test_hashes_and_other_commands_back_to_back(label, stall):
 
 
 @on_one
+def test_a_hash_that_waits_its_turn_may_open_with_a_bare_header(label):
+    design, message = design_of(label), Random(0).randbytes(400)
+    (whole,) = hashing.request(design, "sha3-256", message).packets
+    bare = framing.header(**{**framing.header_of(whole), "more": 1})
+    keygen = framing.frame(design, "keygen", {"randomness": bytes(64)})
+    beats = [beat for packet in (keygen, bare, whole) for beat in to_beats(packet)]
+    response = Streams(design, Settings()).exchange(beats).packets[1]
+    assert response[8:] == digest("sha3-256", message, None)
+
+
+@on_one
 def test_the_header_as_the_manual_has_it(label):
     streams, internal = Streams(design_of(label), Settings()), 2 << 18
 

@@ -21,6 +21,7 @@ TRUSTED_KEM, TRUSTED_DSA = f"ml-kem-512 {_EXTRAS}", f"ml-dsa-44 profile=compact 
 
 # The cores that the first two tiers build, largest first. Any other is left to the third.
 BUILT = {
+    "ml-kem-dsa": QUICK,
     "ml-dsa slots=2": QUICK,
     "ml-kem-768 profile=masked": QUICK,
     "dilithium-3": QUICK,

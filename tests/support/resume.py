@@ -12,7 +12,8 @@ from ringsmith import cache
 
 # What any test may depend on. Besides, a test depends on its own file, and on the docs if that
 # file names them; so mending one test or one page does not undo hours of the others.
-SHARED = ("rtl", "src", "driver", "formal", "examples", "tools", "benchmarks", "tests")
+SHARED = ("rtl", "src", "driver", "formal", "examples", "integrations", "tools")
+SHARED += ("benchmarks", "tests")
 SETTINGS = ("pyproject.toml",)
 DOCS = ("docs", "README.md")
 VARIABLES = ("RINGSMITH_SCALE", "RINGSMITH_VECTORS", "RINGSMITH_MUTANT")

@@ -14,7 +14,8 @@ PAGES = sorted(
     for pattern in ("*.md", "docs/*.md", "examples/**/*.md", "tests/**/*.md")
     for page in ROOT.glob(pattern)
 )
-TREES = ("benchmarks", "docs", "driver", "examples", "formal", "rtl", "src", "tests", "tools")
+TREES = ("benchmarks", "docs", "driver", "examples", "formal", "integrations", "rtl", "src")
+TREES += ("tests", "tools")
 SUFFIXES = "py|sv|svh|c|h|cpp|md|toml"
 # Placeholders, C's own headers, and the files of an export or a report.
 ELSEWHERE = re.compile(

@@ -84,7 +84,11 @@ def test_a_signer_takes_its_seed_and_randomness_from_the_ports(stall):
             given = FromEntropyPort(rnd) if chip else rnd
             got = core.sign(key, message, context=context, randomness=given)
             assert got.signature == signed.expected["signature"]
-        for key, given in ((VaultSeed(xi[:24]), rnd), (Slot(0), FromEntropyPort(failed=True))):
+        for key, given in [
+            (VaultSeed(xi[:24]), rnd),
+            (VaultSeed(xi), FromEntropyPort(bytes(8) + rnd[8:])),
+            (Slot(0), FromEntropyPort(failed=True)),
+        ]:
             with pytest.raises(SourceError):
                 core.sign(key, bytes(2000), randomness=given)
 
