@@ -27,7 +27,7 @@ def test_every_command_back_to_back(label):
 @pytest.mark.parametrize(
     ("label", "packets", "wanted"),
     [
-        pytest.param(TRUSTED_KEM, 2500, {*REFUSALS, "secrets at their port"}, marks=ci),
+        pytest.param(TRUSTED_KEM, 2000, {*REFUSALS, "secrets at their port"}, marks=ci),
         pytest.param(TRUSTED_DSA, 250, {"OK", "BAD_CONTINUATION"}, marks=ci),
         pytest.param(TRUSTED_DSA, 5000, REFUSALS - {"BOUND"}, marks=slow),
     ],

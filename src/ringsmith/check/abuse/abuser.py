@@ -129,7 +129,7 @@ class Abuser:
             del wishes["chip_random"]
         if command.to_secret_port and self.random.random() < 0.4:
             wishes["secret_out"] = ""
-        if command.lockable and self.random.random() < 0.15:
+        if command.lockable and self.random.random() < 0.3:
             wishes["lock"] = ""
         return wishes
 
@@ -144,7 +144,7 @@ class Abuser:
         random = self.random
         sides.bound = random.random() < 0.4
         # Each starved port costs the core's whole patience, so that is rare.
-        (harm,) = random.choices(("", "length", "alarm", "stuck", "starved"), (24, 4, 3, 4, 1))
+        (harm,) = random.choices(("", "length", "alarm", "stuck", "starved"), (12, 5, 5, 5, 1))
         if harm == "length":
             sides.seeds = [
                 random.randbytes(len(s) + random.choice((-8, 8, 32))) for s in sides.seeds

@@ -44,6 +44,9 @@ class Campaign:
     def __init__(self, design: Design, streams: Streams, seed: int) -> None:
         self.streams, self.device, self.abuser = streams, Device(design), Abuser(design, seed)
         self.random = self.abuser.random
+        self._guards_slots = design.slots and any(
+            map(design.config.has, ("slot_lock", "secret_port"))
+        )
         self.seen: Counter[str] = Counter()
         self.wipe = max(command.wipe_cycles for command in parts.commands(design).values())
 
@@ -56,7 +59,25 @@ class Campaign:
             self.burst(beats)
             if self.random.random() < 0.05:
                 self.good()
+            if self._guards_slots and self.random.random() < 0.1:
+                self._life_of_a_key()
         self.good()
+
+    def _life_of_a_key(self) -> None:
+        """Store a key, use it and erase it. Damaged commands seldom get so far as a lock."""
+        key, slot = (
+            self.random.choice(self.abuser.keys),
+            self.random.randrange(self.device.design.slots),
+        )
+        stores = [name for name, one in key.level.commands.items() if one.store]
+        uses = [name for name in key.level.commands if name.endswith("_slot")]
+        names = [self.random.choice(stores), *uses, "erase"] if stores else []
+        beats = [
+            beat for name in names for own in self.abuser.good(name, key, slot) for beat in own
+        ]
+        sides = self.abuser.supply(self.device.requests(beats))
+        sides.bound = self.random.random() < 0.5
+        self.send(beats, sides=sides)
 
     def seed_masks(self) -> None:
         if self.device.design.masked and not self.device.seeded:
