@@ -44,19 +44,16 @@ rs_result rs_keygen(rs_device *device, unsigned set, const uint8_t *seed, size_t
   return rs_execute(device, &request, NULL, 0, outputs);
 }
 
-static rs_request filling(unsigned set, unsigned operation, unsigned slot, rs_input input) {
-  rs_request request = {
-      .set = set, .operation = operation, .store = 1, .slot = slot, .inputs = {input}};
+/* The members of a request that say which slot it fills. */
 #if RS_SLOT_LOCK
-  request.lock = (slot & RS_LOCKED) != 0;
-  request.slot &= ~RS_LOCKED;
+#define INTO(place) .store = 1, .slot = (place) & ~RS_LOCKED, .lock = ((place) & RS_LOCKED) != 0
+#else
+#define INTO(place) .store = 1, .slot = (place)
 #endif
-  return request;
-}
 
 static rs_result fill_slot(rs_device *device, unsigned set, unsigned operation, unsigned slot,
                            rs_input input, rs_output output) {
-  const rs_request request = filling(set, operation, slot, input);
+  const rs_request request = {.set = set, .operation = operation, INTO(slot), .inputs = {input}};
   const rs_output outputs[RS_MOST_OUTPUTS] = {output};
   return rs_execute(device, &request, NULL, 0, outputs);
 }
@@ -109,9 +106,8 @@ rs_key rs_vault_key(void) { return (rs_key){NULL, 0, RS_KEY_VAULT, 0}; }
 
 rs_result rs_keygen_from_vault(rs_device *device, unsigned set, unsigned slot, uint8_t *public_key,
                                size_t public_size) {
-  rs_request request = filling(set, RS_OP_KEYGEN, slot, (rs_input){RS_FIELD_NONE, NULL, 0});
+  const rs_request request = {.set = set, .operation = RS_OP_KEYGEN, INTO(slot), .secret_in = 1};
   const rs_output outputs[RS_MOST_OUTPUTS] = {{RS_FIELD_PUBLIC_KEY, public_key, public_size, NULL}};
-  request.secret_in = 1;
   return rs_execute(device, &request, NULL, 0, outputs);
 }
 
