@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from math import ceil
 
 from ringsmith.design import Config, Design
@@ -24,6 +24,7 @@ _BARE = (("pke_keygen",), ("encrypt",), ("decrypt",))
 _NTT = (("forward",), ("inverse",), ("pointwise",), ("multiply",))
 _XC7 = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram36": "BRAM36"}
 _ECP5 = {"lut4": "LUT4", "mult18": "18x18 multipliers", "bram18": "18 kb RAMs"}
+_compiled = cache(design_of)
 
 
 def text(value: object) -> str:
@@ -49,7 +50,7 @@ class Core:
 
     @property
     def _design(self) -> Design:
-        return design_of(self.label)
+        return _compiled(self.label)
 
     def mark(self, value: object, *kinds: Kind) -> str | None:
         """Return the text of a figure, marked unless these kinds are of today's RTL."""
@@ -204,7 +205,7 @@ def _other_keys(cores: Sequence[Core]) -> Rows:
 def _wipes(cores: Sequence[Core]) -> Rows:
     yield ["core", "shortest wipe, cycles", "longest"]
     for core in cores:
-        cycles = [command.wipe_cycles for command in design_of(core.label).commands.values()]
+        cycles = [command.wipe_cycles for command in _compiled(core.label).commands.values()]
         yield [f"`{core.label}`", min(cycles), max(cycles)]
 
 
