@@ -130,7 +130,9 @@ module rs_program
       );
     end
   end else begin : gen_ram
-    logic [PcWidth-1:0]  pc_d;
+    logic [PcWidth-1:0] pc_d;
+
+    (* rom_style = "block" *)
     logic [RamWidth-1:0] word_q;  // the RAM's read register, which moves with pc_q
 
     assign pc_d = rst_i ? entry_q : rewind_i ? PcWidth'(row_i) : again_i ? back_q : pc_q + 1'b1;

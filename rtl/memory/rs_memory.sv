@@ -14,6 +14,7 @@ module rs_memory
   parameter int unsigned Writers   = 4,
   parameter int unsigned Readers   = 3,
   parameter int unsigned Copies    = 2,  // of the RAM, each with a read port
+  parameter int unsigned Reach     = Depth,
   parameter int unsigned Programs  = 1,
   // For each program, the address at which each writer starts.
   parameter logic [Programs-1:0][Writers-1:0][15:0] Bases = 0,
@@ -72,7 +73,7 @@ module rs_memory
 
   rs_word_store #(
     .Depth(Depth), .BankDepth(BankDepth), .Halves(Halves), .Writers(Writers), .Readers(Readers),
-    .Copies(Copies)
+    .Copies(Copies), .Reach(Reach)
   ) u_store (
     .clk_i,
     .rst_i,

@@ -21,7 +21,8 @@ module rs_word_store
   parameter int unsigned Halves    = 1,      // 1 or 2
   parameter int unsigned Writers   = 4,
   parameter int unsigned Readers   = 3,
-  parameter int unsigned Copies    = 2
+  parameter int unsigned Copies    = 2,
+  parameter int unsigned Reach     = Depth   // of copy 0, if its reader needs only so many words
 ) (
   input  logic                clk_i,
   input  logic                rst_i,
@@ -124,13 +125,15 @@ module rs_word_store
   for (genvar c = 0; c < Copies; c++) begin : gen_copy
     // This copy serves the readers c to Last.
     localparam int unsigned Last = c == Copies - 1 ? Readers - 1 : c;
+    localparam int unsigned Rows = c == 0 ? Reach : Depth;
+    localparam int unsigned Bits = $clog2(Rows);
 
-    logic [AddrWidth-1:0] read_addr_q;
-    word_t [Halves-1:0]   data;
+    logic [Bits-1:0]    read_addr_q;
+    word_t [Halves-1:0] data;
 
     always_ff @(posedge clk_i) begin
       for (int r = Last; r >= c; r--) begin
-        if (read_request_i[r] || r == Last) read_addr_q <= AddrWidth'(read_addr_i[r]);
+        if (read_request_i[r] || r == Last) read_addr_q <= Bits'(read_addr_i[r]);
       end
       if (rst_i) read_addr_q <= '0;
     end
@@ -143,11 +146,11 @@ module rs_word_store
 
     // The half that does not run keeps the zero that it read last.
     for (genvar h = 0; h < Halves; h++) begin : gen_half
-      rs_banked_ram #(.Width(64), .Depth(Depth), .BankDepth(BankDepth)) u_ram (
+      rs_banked_ram #(.Width(64), .Depth(Rows), .BankDepth(BankDepth)) u_ram (
         .clk_i,
-        .write_i     (write_q[h].enable),
+        .write_i     (write_q[h].enable && write_q[h].addr >> Bits == '0),
         .all_i       (write_q[h].sweeps),
-        .write_addr_i(write_q[h].addr),
+        .write_addr_i(Bits'(write_q[h].addr)),
         .write_data_i(write_q[h].data),
         .read_i      (Halves == 1 || rst_i || halves_i.running == 1'(h)),
         .read_addr_i (read_addr_q),

@@ -77,8 +77,10 @@ class Memory(Unit):
     whole_blocks: bool = False  # round the depth up to whole block RAMs, not to a power of two
     banked: bool = False  # all its block RAMs are wiped at once
     halves: int = 1  # with 2, a command is received while the last one runs, and swept beside it
+    shallow: bool = False  # the first copy is only as deep as the commands of its reader need
     # What the passes find out:
     depth: int = 0
+    reach: int = 0  # of a shallow copy
     bases: Constant | None = None
     lap_bases: Constant | None = None
     rewinds: tuple[Rewind | None, ...] = ()
@@ -107,6 +109,7 @@ class Memory(Unit):
             "Writers": len(self.regions),
             "Readers": len(self.readers),
             "Copies": min(self.copies, len(self.readers)),
+            **({"Reach": self.reach} if self.reach else {}),
             "Programs": len(self.bases.words) // len(self.regions),
             "Bases": self.bases,
             **({"LapBases": self.lap_bases} if self.lap_bases else {}),

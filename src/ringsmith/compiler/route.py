@@ -101,6 +101,7 @@ class Netlist:
         memory = replace(
             memory,
             depth=words + -words % BLOCK_ROWS if spec.whole_blocks else power_of_two(words),
+            reach=self._reach(memory),
             bases=Constant("Bases", about, 16, tuple(heads)),
             lap_bases=laps if self.judged else None,
             rewinds=tuple(
@@ -109,6 +110,14 @@ class Netlist:
         )
         self._add(memory)
         return memory
+
+    def _reach(self, memory: Memory) -> int:
+        if not memory.shallow or min(memory.copies, len(memory.readers)) == 1:
+            return 0
+        both = zip(self._routines, self.layouts, strict=True)
+        return power_of_two(
+            max(layout.words for own, layout in both if own.jobs(memory.readers[0]))
+        )
 
     # ---- From edges to wires.
 

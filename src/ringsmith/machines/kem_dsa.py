@@ -20,10 +20,8 @@ from ringsmith.units.products import Mac, Operands
 from ringsmith.units.words import Keyring
 
 OPTIONS = (Option("profile", "as for each standard alone", ("fast", "compact")),)
-# One copy of the store leaves block RAMs for the tables. Commands cannot overlap, since ML-DSA's
-# memories have no sweepers.
-DSA_OPTIONS: options.Options = {"read_ports": 1}
-KEM_OPTIONS: options.Options = {**DSA_OPTIONS, "overlap": "no"}
+# Commands cannot overlap, since ML-DSA's memories have no sweepers.
+KEM_OPTIONS: options.Options = {"overlap": "no"}
 
 _KEM = "kem_"  # before the names of its own units
 _SLOT_WORDS = 12  # ML-DSA's tr and K, which are more than ML-KEM's H(ek) and z
@@ -46,7 +44,8 @@ def join(kem: Machine, dsa: Machine) -> Parts:
     memory = replace(
         dsa.memory,
         writers=(*dsa.memory.writers, names["pack"]),
-        readers=_readers(kem.memory.readers, names),
+        readers=_readers(dsa.memory.copies, names["unpack"]),
+        shallow=True,
     )
     dsa = dsa.replacing(replace(sponge, feeds=(*sponge.feeds, names["sampler"])))
     links, rows = tuple(map(_with_fixed_slots, dsa.links)), dict(kem.timeline)
@@ -55,7 +54,7 @@ def join(kem: Machine, dsa: Machine) -> Parts:
         units=(*dsa.units, *kem_units),
         memory=memory,
         links=links,
-        tables_in_ram=(sponge.name, sponge.digests, "unpack", *map(reads, memory.readers)),
+        tables_in_ram=(sponge.name, sponge.digests, *map(reads, memory.readers[:-1])),
         timeline=tuple(
             (row, (*units, *(names[name] for name in rows[row] if name in names)))
             for row, units in dsa.timeline
@@ -87,9 +86,12 @@ def _beside(unit: Unit, names: Mapping[str, str]) -> Unit:
     return replace(unit, name=names[unit.name])
 
 
-def _readers(readers: Sequence[str], names: Mapping[str, str]) -> tuple[str, ...]:
-    """The two unpackers never work at once, so both stand where ML-KEM has its own."""
-    return tuple(own for name in readers for own in dict.fromkeys((name, names.get(name, name))))
+def _readers(copies: int, kem_unpack: str) -> tuple[str, ...]:
+    """ML-DSA is as fast on one read port as on two. So a second copy of the store serves ML-KEM's
+    unpacker alone, and need be only half as deep. The others keep each profile's priorities."""
+    if copies > 1:
+        return kem_unpack, "sponge", "unpack", "words"
+    return kem_unpack, "unpack", "sponge", "words"
 
 
 def _with_fixed_slots(link: Link) -> Link:

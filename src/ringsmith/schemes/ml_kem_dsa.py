@@ -31,7 +31,7 @@ def _plain(config: Config) -> Config:
 def core(config: Config) -> Core:
     """A standard with none of its operations is left out; `keygen` counts for both."""
     kem = _part(config, ml_kem.FAMILY, **kem_dsa.KEM_OPTIONS)
-    dsa = _part(config, ml_dsa.FAMILY, **kem_dsa.DSA_OPTIONS)
+    dsa = _part(config, ml_dsa.FAMILY)
     kem_core = ml_kem.core(_plain(kem))
     dsa_core = ml_dsa.core(_plain(replace(dsa, operations=dsa.operations or ("verify",))))
     machines = kem_dsa.join(kem_core.machine, dsa_core.machine)
