@@ -12,7 +12,7 @@ import pyslang
 from ringsmith import ConfigError, catalog, sources
 from ringsmith.check import rtl_rules
 from ringsmith.check.lint import complaints
-from ringsmith.design import Config
+from ringsmith.design import EXTRAS, Config
 from ringsmith.flow import export
 from ringsmith.flow.bundle import naming, wrappers
 
@@ -22,7 +22,7 @@ HLS_GLUE = Path(__file__).parents[1] / "src/ringsmith/hls/glue"
 # Families on another's datapath, and options that only set up a unit which several have.
 DATAPATHS = {"kyber": "ml-kem", "dilithium": "ml-dsa", "lwe": "frodokem"}
 DATAPATHS |= {"rlwe": "newhope", "mlwe": "newhope"}
-SHARED = ("sponge_buffers", "read_ports")
+SHARED = ("sponge_buffers", "read_ports", "entropy_port", "secret_port")
 
 # A board with no reset pin can only take its reset from the FPGA's configuration.
 POWER_ON_RESET = "a power-up value for awake_q"
@@ -34,9 +34,16 @@ def configurations() -> Iterator[Config]:
     """Every scheme, and for each datapath every choice of an option and every operation, alone."""
     yield catalog.configure("ml-dsa-87", profile="compact", operations="verify")
     yield catalog.configure("lwe-640", prng="trivium", security="cpa", multipliers=128)
+    # The options of the core for both standards are those of its parts, and it is slow to lint.
+    extras = dict.fromkeys(EXTRAS, "yes")
+    yield catalog.configure(
+        "ml-kem-dsa", profile="compact", operations="decaps,verify", slots=1, **extras
+    )
     varied = set()
     for family in catalog.FAMILIES:
         yield from map(catalog.configure, family.schemes)
+        if family.name == "ml-kem-dsa":
+            continue
         changes = [(option.name, choice) for option in family.options for choice in option.choices]
         changes += [("operations", operation) for operation in family.operations]
         for name, value in changes:
