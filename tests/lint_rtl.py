@@ -34,6 +34,7 @@ def configurations() -> Iterator[Config]:
     """Every scheme, and for each datapath every choice of an option and every operation, alone."""
     yield catalog.configure("ml-dsa-87", profile="compact", operations="verify")
     yield catalog.configure("lwe-640", prng="trivium", security="cpa", multipliers=128)
+    yield catalog.configure("ml-kem-512", profile="masked", slots=2, slot_lock="yes")
     # The options of the core for both standards are those of its parts, and it is slow to lint.
     extras = dict.fromkeys(EXTRAS, "yes")
     yield catalog.configure(

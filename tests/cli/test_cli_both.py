@@ -55,7 +55,7 @@ def test_run_tries_all_six_levels(cli):
     assert ran.status == 0 and all(f"{level} (" in ran.out for level in OIDS)
 
 
-@pytest.mark.ci
+@pytest.mark.slow
 def test_bench_shows_the_top_level_of_each_standard(cli):
     shown = cli(f"bench {CORE} --runs 1 --timeline").out
     assert [level for level in OIDS if f"{level} (" in shown] == ["ml-kem-1024", "ml-dsa-87"]

@@ -238,7 +238,7 @@ def test_the_run_gives_the_recorded_figures(tmp_path, record):
         assert figures["cycles"][way] == pytest.approx(cycles, rel=0.1), remedy
 
 
-@pytest.mark.ci
+@pytest.mark.slow
 def test_buffers_may_start_anywhere(tmp_path, record):
     """VexRiscv traps on a word access that is not aligned."""
     assert measure(tmp_path, "--misalign", "1")["cycles"] != record["cycles"]

@@ -14,7 +14,7 @@ from support.cores import planted
 
 def analysis_of(directory, *cells):
     """Each cell is its type, its inputs and its outputs, which map a port to a net."""
-    module = {"attributes": {"top": "1"}, "netnames": {}, "cells": {}}
+    module = {"attributes": {"top": "1"}, "ports": {}, "netnames": {}, "cells": {}}
     for number, (kind, inputs, outputs) in enumerate(cells):
         module["cells"][f"cell{number}"] = {
             "type": kind,

@@ -77,7 +77,10 @@ def test_redundant_registers_keep_their_marks_and_survive_optimisation(kem, tmp_
     assert {n: len(bits) for n, bits in kept.items()} == {n: len(b) for n, b in source.items()}
     names = [name for name in kept if re.search(r"(raised|lowered|u_compare\.flags)_q$", name)]
     assert len(names) == 4 and all(kept[name] for name in names)
-    assert len(set().union(*kept.values())) == sum(map(len, kept.values()))
+    # Tables that start together may share fetch_q, and then its parity too.
+    starts = [kept.pop(name) for name in list(kept) if name.endswith("fetch_parity_q")]
+    apart = [*kept.values(), set().union(*starts)]
+    assert len(set().union(*apart)) == sum(map(len, apart))
 
 
 def test_the_macro_still_splits_wide_products(tmp_path):

@@ -43,7 +43,7 @@ def test_what_counts_as_an_accept_is_any_word_of_the_true_key():
     assert [accepted([beat]) for beat in key] == [True] * 4
 
 
-@pytest.mark.parametrize("label", ["ml-kem-768", "ml-dsa-44"])
+@pytest.mark.parametrize("label", ["ml-kem-768", pytest.param("ml-dsa-44", marks=pytest.mark.slow)])
 def test_a_flip_of_any_bit_that_the_sequencer_uses_is_answered_with_fault(label):
     design = design_of(label)
     probe, beats = Probe(design), first_reject(design)

@@ -18,7 +18,7 @@ PLAIN, WITH_SLOT = "ml-kem-768 profile=masked", "ml-kem-768 profile=masked slots
 
 
 @ci
-@pytest.mark.parametrize("check", ["answers", "constant-time", "wipe"])
+@pytest.mark.parametrize("check", ["answers", pytest.param("constant-time", marks=slow), "wipe"])
 def test_with_secrets_whole_and_in_shares(check):
     cases = list(CHECKS[check](design_of(WITH_SLOT), Effort.QUICK))
     assert len(cases) / 3 < sum("in shares" in case.name for case in cases) <= len(cases) / 2

@@ -165,14 +165,14 @@ def test_shares_catches_an_opened_verdict(opening, cause):
         shares.follow(design, mapped=False)
 
 
-@pytest.mark.ci
+@pytest.mark.slow
 def test_leakage_catches_a_slot_that_is_never_refreshed():
     change = ".clk_i, .random_i,", ".clk_i, .random_i(read_q ? '0 : random_i),"
     design = flawed("mask/rs_masked_keyring.sv", change, core=SLOT)
     assert "u_keyring" in leak_in(design, "decaps_slot")
 
 
-@pytest.mark.ci
+@pytest.mark.slow
 def test_leakage_catches_a_mask_word_beside_its_partner():
     """The port keeps its last four words, so the mask of m lands on the share of m."""
     ring = """

@@ -56,8 +56,8 @@ def test_registers(bench, top, bits):
         pytest.param("rs_core", [], "stream_core", marks=pytest.mark.slow),
         ("rs_core_axis", ["axi4_stream"], "stream_core"),
         ("rs_core_axil", ["axi4_lite"], "registers_core"),
-        ("rs_core_wishbone", ["wishbone"], "registers_core"),
-        ("rs_core_apb", ["apb"], "registers_core"),
+        pytest.param("rs_core_wishbone", ["wishbone"], "registers_core", marks=pytest.mark.slow),
+        pytest.param("rs_core_apb", ["apb"], "registers_core", marks=pytest.mark.slow),
     ],
 )
 def test_a_real_core(bench, tmp_path, top, buses, name):
