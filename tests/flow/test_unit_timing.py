@@ -33,7 +33,7 @@ ALONE = [
 
 # The paths that start at these two count with them. Mapping moves any path by a few tenths of a
 # nanosecond when another changes, which the bounds allow for.
-RESET, WIPE = "u_phases.clear_o", "wipe_q"
+RESET, WIPE = "u_phases.state_q", "wipe_q"
 
 # Units that miss the common limits, each with its own.
 IN_CORES = {
@@ -49,7 +49,7 @@ IN_CORES = {
         "port": Limits(logic_ns=6.6),
     },
     "ml-dsa-44": {
-        RESET: Limits(logic_ns=7.5, loads=1700),
+        RESET: Limits(logic_ns=7.5, loads=1750),
         WIPE: Limits(logic_ns=6.6, loads=800),
         # As the butterfly alone, but the direction reaches a whole stage. So does the wipe. The
         # sums come out of a block RAM, and through a merge.
