@@ -43,11 +43,12 @@ def programs_package(
 
 def _table(listing: Listing, sizes: Sizes) -> str:
     name, job = camel(listing.table.name), listing.table.job
+    twins = _twins(listing, sizes)
     lines = [
         verilog.comment(listing.table.about),
-        _ram(listing, sizes) if listing.in_ram else _rows(listing),
+        _ram(listing, sizes, twins) if listing.in_ram else _rows(listing),
         _places(f"{name}Entries", dict(enumerate(listing.entries))),
-        verilog.vector(f"{name}Twins", 8, _twins(listing, sizes)),
+        verilog.vector(f"{name}Twins", 8, twins),
     ]
     if listing.loops:
         lines.append(_places(f"{name}Returns", listing.returns))
@@ -64,10 +65,10 @@ def _rows(listing: Listing) -> str:
     return verilog.table(job.name, f"{camel(listing.table.name)}Jobs", rows)
 
 
-def _ram(listing: Listing, sizes: Sizes) -> str:
+def _ram(listing: Listing, sizes: Sizes, twins: Collection[int]) -> str:
     """Return the rows as rs_program's block RAM holds them. Elaborators could pack them from the
     structs, but take gigabytes to."""
-    stored = sorted(set(_twins(listing, sizes)))
+    stored = sorted(set(twins))
     width, words = len(stored) + 1, []
     beyond = [Row("never a job")] * (power_of_two(len(listing.rows)) > len(listing.rows))
     for row in listing.rows + beyond:
