@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// Computes Compress_d (FIPS 203, equation 4.7) for any d, with no divider and no multiplier.
+// Computes Compress_d (FIPS 203, equation 4.7) for any d, with no divider.
 //
 // Compress_d(x) = round(x * 2^d / Q) mod 2^d. Let F = floor(x * 2^Width / Q), which is x / Q as a
 // binary fraction. Rounding to d < Width places looks at only d + 1 of them, so the result is the
 // top d bits of F + 2^(Width-1-d). One division by Q thus serves every d.
 //
-// To divide, split x into its six low bits and the rest. Two tables give each part's quotient and
+// If it Multiplies, F is the top of x times a reciprocal of Q. That takes a DSP block, and a fifth
+// of the logic where a LUT has four inputs.
+//
+// Otherwise, split x into its six low bits and the rest. Two tables give each part's quotient and
 // remainder:
 //
 //   (x - low) * 2^Width = q_high * Q + r_high        low * 2^Width = q_low * Q + r_low
@@ -26,8 +29,9 @@
 // Ranges:  residue_i is in [0, Q).
 // Wipe:    3 cycles.
 module rs_compress #(
-  parameter  int unsigned Q     = 3329,
-  localparam int unsigned Width = $clog2(Q)
+  parameter  int unsigned Q          = 3329,
+  parameter  bit          Multiplies = 1'b0,
+  localparam int unsigned Width      = $clog2(Q)
 ) (
   input  logic             clk_i,
   input  logic [Width-1:0] residue_i,
@@ -68,27 +72,46 @@ module rs_compress #(
     end
   endfunction
 
-  part_t            high_d, high_q;
-  part_t            low_d, low_q;
   logic [Width-1:0] floor_q;  // F
   logic [Width-1:0] residue_q, residue_q2;
 
-  rs_rom #(.Width($bits(part_t)), .Depth(Entries), .Words(high_parts())) u_high (
-    .addr_i(Split'(residue_i[Width-1:Split])),
-    .data_o(high_d)
-  );
+  if (Multiplies) begin : gen_product
+    // Reciprocal * Q is 2^(Width+Shift) + Excess. So x * Reciprocal / 2^Shift is too large by
+    // x * Excess / (Q * 2^Shift). While that is less than 1 / Q, it cannot reach the next integer.
+    localparam int unsigned Shift      = 2 * Width - 1;
+    localparam logic [63:0] Reciprocal = (64'd1 << (Width + Shift)) / 64'(Q) + 1;
+    localparam logic [63:0] Excess     = Reciprocal * 64'(Q) - (64'd1 << (Width + Shift));
 
-  rs_rom #(.Width($bits(part_t)), .Depth(Entries), .Words(low_parts())) u_low (
-    .addr_i(residue_i[Split-1:0]),
-    .data_o(low_d)
-  );
+    if ((64'(Q) - 1) * Excess >= 64'd1 << Shift) begin : gen_check_reciprocal
+      $fatal(1, "rs_compress: a reciprocal of %0d bits is not exact for Q = %0d", 2 * Width, Q);
+    end
+
+    always_ff @(posedge clk_i) begin
+      floor_q <= Width'((Width + Shift)'(residue_q * (2 * Width)'(Reciprocal)) >> Shift);
+    end
+  end else begin : gen_tables
+    part_t high_d, high_q;
+    part_t low_d, low_q;
+
+    rs_rom #(.Width($bits(part_t)), .Depth(Entries), .Words(high_parts())) u_high (
+      .addr_i(Split'(residue_i[Width-1:Split])),
+      .data_o(high_d)
+    );
+
+    rs_rom #(.Width($bits(part_t)), .Depth(Entries), .Words(low_parts())) u_low (
+      .addr_i(residue_i[Split-1:0]),
+      .data_o(low_d)
+    );
+
+    always_ff @(posedge clk_i) begin
+      high_q  <= high_d;
+      low_q   <= low_d;
+      floor_q <= Width'((Width + Split)'(high_q + low_q) >> Split);
+    end
+  end
 
   always_ff @(posedge clk_i) begin
-    high_q     <= high_d;
-    low_q      <= low_d;
     residue_q  <= residue_i;
-
-    floor_q    <= Width'((Width + Split)'(high_q + low_q) >> Split);
     residue_q2 <= residue_q;
 
     // The sum's overflow is the "mod 2^d". With d = Width the half is shifted out.

@@ -8,7 +8,8 @@
 // and its own job, which changes together with job_i. It answers exactly LaneLatency cycles later,
 // or not at all for a beat that it keeps.
 //
-// If Lanes fields can be longer than a word, they are joined into pairs of words.
+// If Lanes fields can be longer than a word, they are joined into pairs of words. One lane is
+// joined into a part of a word at a time, for a smaller shifter.
 //
 // Latency:    LaneLatency + 5 cycles from the beat that completes a word, or a pair.
 // Throughput: 1 beat of Lanes values or 1 word a cycle, whichever is less, whatever the data, and
@@ -58,8 +59,7 @@ module rs_packer
   localparam int unsigned PushLatency = LaneLatency + 3;
   localparam int unsigned Latency     = PushLatency + 2;
 
-  localparam int unsigned Words     = Lanes * Width > $bits(word_t) ? 2 : 1;  // joined together
-  localparam int unsigned WordWidth = Words * $bits(word_t);
+  localparam int unsigned WordWidth = codec_word_width(Lanes, Width);
   localparam int unsigned Depth     = PushLatency <= 12 ? 16 : 64;  // of the queue
 
   logic [Lanes-1:0][Width-1:0] y;
@@ -72,7 +72,7 @@ module rs_packer
   logic                        in_job_q;     // so a part of a word may wait in rs_field_writer
   logic [4:0]                  bits;         // of the fields on lane_data_i
   logic                        mirror;       // of the job that `word` belongs to
-  word_t [Words-1:0]           word, ordered, head;
+  logic [WordWidth-1:0]        word, ordered, head;
   logic                        word_valid, head_valid, head_ready;
 
   if (BufferY) begin : gen_buffer
@@ -120,7 +120,7 @@ module rs_packer
   end
 
   assign busy_o = in_flight_q[1];
-  assign idle_o = !in_job_q && in_flight_q == '0 && !out_valid_o;
+  assign idle_o = !in_job_q && in_flight_q == '0 && !head_valid;
 
   rs_delay #(.Width($bits(bits)), .Cycles(LaneLatency)) u_bits (
     .clk_i,
@@ -152,9 +152,7 @@ module rs_packer
     .out_o  (mirror)
   );
 
-  for (genvar w = 0; w < Words; w++) begin : gen_word
-    assign ordered[w] = mirror ? mirror_bytes(word[w]) : word[w];
-  end
+  assign ordered = mirror ? WordWidth'(mirror_bytes(128'(word))) : word;
 
   rs_fifo #(.Width(WordWidth), .Depth(Depth), .Slack(PushLatency)) u_fifo (
     .clk_i,

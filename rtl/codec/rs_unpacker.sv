@@ -10,6 +10,8 @@
 //
 // If Lanes fields can be longer than a word, they are cut from pairs of words. Each input then
 // takes the first word of a pair as soon as it is offered, even before the job that it belongs to.
+// One lane is cut from a part of a word at a time, for a smaller shifter; the word stays at the
+// input until its last part is used.
 //
 // Latency:    LaneLatency + 2 cycles from the word, or the pair, that completes a beat.
 // Throughput: 1 beat of Lanes fields or 1 word a cycle, whichever is less, whatever the data, and
@@ -61,8 +63,7 @@ module rs_unpacker
     $fatal(1, "rs_unpacker: LaneLatency must be at least 2, got %0d", LaneLatency);
   end
 
-  localparam int unsigned Words     = Lanes * FieldWidth > $bits(word_t) ? 2 : 1;  // cut together
-  localparam int unsigned WordWidth = Words * $bits(word_t);
+  localparam int unsigned WordWidth = codec_word_width(Lanes, FieldWidth);
   localparam int unsigned Depth     = LaneLatency <= 12 ? 16 : 64;  // of the queue
 
   typedef struct packed {
@@ -70,7 +71,7 @@ module rs_unpacker
     logic [Lanes-1:0][Width-1:0] values;
   } entry_t;
 
-  word_t [Words-1:0]    stored, generated, word;
+  logic [WordWidth-1:0] stored, generated, word;
   logic                 stored_valid, generated_valid;
   logic                 word_ready;
   logic                 room;         // the queue can take this beat and all that are in flight
@@ -102,10 +103,8 @@ module rs_unpacker
     .out_data_o (generated)
   );
 
-  for (genvar w = 0; w < Words; w++) begin : gen_word
-    assign word[w] = job_i.direct ? generated[w] :
-                     job_i.mirror ? mirror_bytes(stored[w]) : stored[w];
-  end
+  assign word = job_i.direct ? generated :
+                job_i.mirror ? WordWidth'(mirror_bytes(128'(stored))) : stored;
 
   rs_field_reader #(
     .Lanes    (Lanes),

@@ -39,8 +39,15 @@ package rs_job_pkg;
 
   // Reverses the bits within each byte. A string whose fields have their top bit first, as
   // FrodoKEM's do, then has each field in one piece, reversed.
-  function automatic word_t mirror_bytes(word_t word);
-    for (int b = 0; b < 64; b++) mirror_bytes[b] = word[b^7];
+  function automatic logic [127:0] mirror_bytes(logic [127:0] words);
+    for (int b = 0; b < 128; b++) mirror_bytes[b] = words[b^7];
+  endfunction
+
+  // The bits that a codec cuts or joins at a time: a word, or two if a beat can be longer than one;
+  // or for one lane, the least power of two bytes that holds a field.
+  function automatic int unsigned codec_word_width(int unsigned lanes, int unsigned field_width);
+    if (lanes == 1) return 8 << $clog2((field_width + 7) / 8);
+    return lanes * field_width > 64 ? 128 : 64;
   endfunction
 
   // What sets one program of a command apart.
@@ -366,6 +373,26 @@ package rs_job_pkg;
     logic valid;
     logic reverse;
   } reversal_job_t;
+
+  // What rs_poly_unit does, with s the job's slot and w its input:
+  typedef enum logic [2:0] {
+    PolyGive,     // give s
+    PolyAdd,      // s += w
+    PolyProduct,  // the sum += w s
+    PolyScale,    // the sum *= s, if the NTT is complete; set `fresh`
+    PolyFold,     // finish a sum of products of pairs; s is 1
+    PolyForward,  // s = NTT(s)
+    PolyInverse   // s = NTT^-1(s)
+  } poly_e;
+
+  // For rs_poly_unit.
+  typedef struct packed {
+    logic       valid;
+    poly_e      kind;
+    logic [3:0] slot;
+    logic [1:0] fresh;   // bit 0: add to zero, not to what is there; bit 1: likewise for sum 1
+    logic       negate;  // subtract, and do not add
+  } poly_job_t;
 
   // Multiply the next streamed polynomial by an entry of the vector, and accumulate.
   typedef struct packed {

@@ -17,9 +17,11 @@
 // With two Shares, words in and out are pairs of XOR shares. A job may then have a suffix, but no
 // prefix, tail, repeat, message or Trivium; the compiler sees to that.
 //
-// Latency:    as rs_sponge and rs_trivium_unit.
-// Throughput: 1 word a cycle in and out.
-// Wipe:       SeedWords + 1 cycles for its input, and 24 for the sponge, which is cleared by rst_i.
+// The sponge is rs_sponge; or with fewer than 64 Slices, rs_folded_sponge, which has one share.
+//
+// Latency:    as the sponge and rs_trivium_unit.
+// Throughput: at most 1 word a cycle in and out.
+// Wipe:       SeedWords + 1 cycles for its input, and 2 more than the sponge needs.
 module rs_hash_unit
   import rs_job_pkg::*;
 #(
@@ -29,6 +31,7 @@ module rs_hash_unit
   parameter  int unsigned        Outputs   = 2,
   parameter  logic [Outputs-1:0] Replaying = '0,  // the outputs that answer with enough or starved
   parameter  int unsigned        Shares    = 1,
+  parameter  int unsigned        Slices    = 64,  // of a round in a cycle; 0 for a lane a cycle
   localparam int unsigned        Streams   = Triviums > 1 ? Triviums : 1,
   localparam int unsigned        Randoms   = Shares == 2 ? 800 : 1
 ) (
@@ -61,6 +64,10 @@ module rs_hash_unit
   input  logic [Outputs-1:0]  starved_i,
   output logic                busy_o
 );
+  if (Slices != 64 && Shares != 1) begin : gen_check_slices
+    $fatal(1, "rs_hash_unit: only a whole round can be masked");
+  end
+
   // What the sponge and Trivium have in common.
   typedef struct packed {
     logic done;   // it has all of a job's words
@@ -174,25 +181,49 @@ module rs_hash_unit
       assign word[1] = word_last ? '0 : in_data_i[1];
     end
 
-    // Its reset and wipe reach 3,000 flip-flops, so they come from registers of their own.
-    rs_sponge #(.Buffers(Buffers), .Shares(Shares)) u_sponge (
-      .clk_i,
-      .random_i,
-      .rst_i      (flush_q),
-      .wipe_i     (wipe_q),
-      .in_valid_i (word_valid),
-      .in_ready_o (word_ready),
-      .in_data_i  (word),
-      .in_last_i  (word_last),
-      .in_bytes_i (word_bytes),
-      .squeeze_i  (squeeze),
-      .skip_i     (again_q),
-      .out_valid_o(sponge.valid),
-      .out_ready_i(taken && !from_trivium),
-      .out_data_o (digest),
-      .out_last_o (sponge.last),
-      .busy_o     (sponge.busy)
-    );
+    // Its reset and wipe reach up to 3,000 flip-flops, so they come from registers of their own.
+    if (Slices == 64) begin : gen_whole
+      rs_sponge #(.Buffers(Buffers), .Shares(Shares)) u_sponge (
+        .clk_i,
+        .random_i,
+        .rst_i      (flush_q),
+        .wipe_i     (wipe_q),
+        .in_valid_i (word_valid),
+        .in_ready_o (word_ready),
+        .in_data_i  (word),
+        .in_last_i  (word_last),
+        .in_bytes_i (word_bytes),
+        .squeeze_i  (squeeze),
+        .skip_i     (again_q),
+        .out_valid_o(sponge.valid),
+        .out_ready_i(taken && !from_trivium),
+        .out_data_o (digest),
+        .out_last_o (sponge.last),
+        .busy_o     (sponge.busy)
+      );
+    end else begin : gen_folded
+      logic unused;
+
+      assign unused = random_i;
+
+      rs_folded_sponge #(.Slices(Slices), .Buffers(Buffers)) u_sponge (
+        .clk_i,
+        .rst_i      (flush_q),
+        .wipe_i     (wipe_q),
+        .in_valid_i (word_valid),
+        .in_ready_o (word_ready),
+        .in_data_i  (word),
+        .in_last_i  (word_last),
+        .in_bytes_i (word_bytes),
+        .squeeze_i  (squeeze),
+        .skip_i     (again_q),
+        .out_valid_o(sponge.valid),
+        .out_ready_i(taken && !from_trivium),
+        .out_data_o (digest),
+        .out_last_o (sponge.last),
+        .busy_o     (sponge.busy)
+      );
+    end
 
     always_ff @(posedge clk_i) begin
       flush_q   <= starved || rst_i;

@@ -15,18 +15,6 @@ module rs_keccak_linear #(
   input  logic [Width-1:0]       clear_i,
   output logic [Width-1:0]       moved_o[25]
 );
-  // Algorithm 2: the offsets of rho.
-  function automatic int unsigned offset(int unsigned lane);
-    int unsigned x = 1, y = 0, next_y;
-    offset = 0;
-    for (int t = 0; t < 24; t++) begin
-      if (5 * y + x == lane) offset = ((t + 1) * (t + 2) / 2) % Width;
-      next_y = (2 * x + 3 * y) % 5;
-      x      = y;
-      y      = next_y;
-    end
-  endfunction
-
   function automatic logic [Width-1:0] rotate(logic [Width-1:0] lane, int unsigned by);
     return (lane << by) | (lane >> (Width - by));
   endfunction
@@ -37,7 +25,7 @@ module rs_keccak_linear #(
     assign parity[x] = state_i[x] ^ state_i[x+5] ^ state_i[x+10] ^ state_i[x+15] ^ state_i[x+20];
 
     for (genvar y = 0; y < 5; y++) begin : gen_lane
-      localparam int unsigned Offset = offset(5 * y + x);
+      localparam int unsigned Offset = rs_keccak_pkg::rho_offset(5 * y + x) % Width;
       logic [Width-1:0] theta;
 
       // The two parities are not joined first: that would cost a further LUT for each column.

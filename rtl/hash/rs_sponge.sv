@@ -20,6 +20,7 @@
 // Wipe:       22 cycles: 5 to clear the state and the registers after it, then the FIFO's 17.
 module rs_sponge
   import rs_job_pkg::*;
+  import rs_keccak_pkg::*;
 #(
   parameter  int unsigned Buffers    = 2,  // blocks beside the state: input, or input and output
   parameter  int unsigned Shares     = 1,
@@ -48,18 +49,8 @@ module rs_sponge
 
   localparam bit Masked = Shares == 2;
 
-  localparam int unsigned Rounds      = 24;
   localparam int unsigned RateLanes   = 21;  // of the widest rate, SHAKE128's
   localparam int unsigned PushLatency = 1;   // from `send` to push_q
-
-  // Algorithms 5 and 6: seven bits a round, of the LFSR x^8 + x^6 + x^5 + x^4 + 1.
-  function automatic logic [Rounds-1:0][6:0] round_constants();
-    logic [7:0] lfsr = 8'h01;
-    for (int i = 0; i < Rounds * 7; i++) begin
-      round_constants[i/7][i%7] = lfsr[0];
-      lfsr = (lfsr << 1) ^ (lfsr[7] ? 8'h71 : 8'h00);
-    end
-  endfunction
 
   typedef enum logic [1:0] {
     Empty,
@@ -153,18 +144,14 @@ module rs_sponge
   localparam int unsigned Groups = 4;
   localparam int unsigned Slices = 64 / Groups;
 
-  logic [6:0]        constant, constant_q, constant_q2;  // bit j is bit 2^j - 1 of iota
+  logic [6:0]        constant, constant_q, constant_q2;
   word_t             iota;
   logic              clear_q;
   logic              capture_q, capture_q2;  // copy the state to the output buffer
   logic [Groups-1:0] no_block;               // none was absorbed in the previous cycle
 
   assign busy_o = enable_q;
-
-  always_comb begin
-    iota = '0;
-    for (int j = 0; j < 7; j++) iota[2**j-1] = constant_q2[j];
-  end
+  assign iota   = iota_lane(constant_q2);
 
   rs_rom #(.Width(7), .Depth(Rounds), .Words(round_constants())) u_constants (
     .addr_i(round_q),

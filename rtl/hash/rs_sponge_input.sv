@@ -33,16 +33,12 @@ module rs_sponge_input
   input  logic                     take_i,
   output word_t [Shares-1:0][20:0] block_o      // zero beyond the rate
 );
-  // The bits that tell the functions apart, then the first 1 of pad10*1 (FIPS 202, B.2).
-  localparam logic [7:0] ShakeSuffix = 8'h1f;
-  localparam logic [7:0] Sha3Suffix  = 8'h06;
-
   // These four have a bit for each lane.
   logic [20:0] lane_q;    // where the next word goes
   logic [20:0] top_lane;  // the last of the rate
   logic [20:0] write_q;   // which take word_q
   logic [20:0] close_q;   // which takes the last 1 of the padding
-  logic [7:0]  suffix;
+  logic        shake;
   word_t       padding;   // its start
   logic        accept;
 
@@ -50,8 +46,8 @@ module rs_sponge_input
 
   assign in_ready_o = !full_o;
   assign accept     = in_valid_i && !full_o;
-  assign suffix     = squeeze_i.mode inside {Shake128, Shake256} ? ShakeSuffix : Sha3Suffix;
-  assign padding    = in_last_i ? 64'(suffix) << {in_bytes_i, 3'b000} : '0;
+  assign shake      = squeeze_i.mode inside {Shake128, Shake256};
+  assign padding    = in_last_i ? rs_keccak_pkg::padding_after(shake, in_bytes_i) : '0;
 
   always_comb begin
     case (squeeze_i.mode)

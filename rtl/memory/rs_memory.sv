@@ -2,8 +2,11 @@
 //
 // rs_word_store with its readers: Writers word streams in, and Readers streams out.
 //
+// If Polled, the RAM has a single port and the readers have no buffers, as rs_word_reader explains.
+// The last reader gets every cycle that no other is ready for, so its unit may use a word in parts.
+//
 // Latency:    a word can leave a reader 7 cycles after it was written.
-// Throughput: 1 word a cycle in, and 1 out for each of the Copies.
+// Throughput: 1 word a cycle in, and 1 out for each of the Copies; if Polled, 1 out in 3 cycles.
 // Wipe:       as rs_word_store. The outputs are zero after 22 cycles.
 module rs_memory
   import rs_job_pkg::*;
@@ -15,6 +18,7 @@ module rs_memory
   parameter int unsigned Readers   = 3,
   parameter int unsigned Copies    = 2,  // of the RAM, each with a read port
   parameter int unsigned Reach     = Depth,
+  parameter bit          Polled    = 1'b0,
   parameter int unsigned Programs  = 1,
   // For each program, the address at which each writer starts.
   parameter logic [Programs-1:0][Writers-1:0][15:0] Bases = 0,
@@ -73,7 +77,7 @@ module rs_memory
 
   rs_word_store #(
     .Depth(Depth), .BankDepth(BankDepth), .Halves(Halves), .Writers(Writers), .Readers(Readers),
-    .Copies(Copies), .Reach(Reach)
+    .Copies(Copies), .Reach(Reach), .SinglePort(Polled)
   ) u_store (
     .clk_i,
     .rst_i,
@@ -92,7 +96,7 @@ module rs_memory
   );
 
   for (genvar r = 0; r < Readers; r++) begin : gen_reader
-    rs_word_reader #(.Writers(Writers)) u_reader (
+    rs_word_reader #(.Writers(Writers), .Polled(Polled), .Eager(r == Readers - 1)) u_reader (
       .clk_i,
       .rst_i      (rst_i || flush_i[r]),
       .wipe_i,

@@ -3,13 +3,20 @@
 // Streams ranges of rs_word_store, waiting for each word until its writer has passed it. A paired
 // job gives the words of two ranges in turn.
 //
-// Latency:    4 cycles from a grant.
-// Throughput: 1 word a cycle, and 3 idle cycles between jobs.
+// If Polled it has no buffer, and departs from the usual handshake: a word is on offer only in the
+// cycles in which the RAM has just read it, and is read again until it is taken. Its taker must act
+// on single cycles of out_valid_o. Unless the reader is Eager, it reads only while out_ready_i is
+// high, which therefore must not wait for out_valid_o.
+//
+// Latency:    4 cycles from a grant; 2 if Polled.
+// Throughput: 1 word a cycle, or if Polled 1 in 3; and 3 idle cycles between jobs.
 // Wipe:       18 cycles.
 module rs_word_reader
   import rs_job_pkg::*;
 #(
-  parameter int unsigned Writers = 4
+  parameter int unsigned Writers = 4,
+  parameter bit          Polled  = 1'b0,
+  parameter bit          Eager   = 1'b0
 ) (
   input  logic                clk_i,
   input  logic                rst_i,
@@ -35,15 +42,17 @@ module rs_word_reader
   logic  active_q;               // the addresses belong to job_i
   logic  turn_q;                 // a pair's first word has been read
   logic  second;                 // so the next read is from the second range
+  logic  used;                   // the word at addr_o need not be read again
+  logic  closes;                 // that word is the last of its job
   logic  room, advance, ends;
-  logic  push, last;
 
   assign second    = job_i.paired && turn_q;
   assign addr_o    = second ? pair_addr_q : addr_q;
   // A pair starts only when both of its words are there.
   assign request_o = room && written && (!job_i.paired || pair_written);
-  assign advance   = grant_i && (second || !job_i.paired);
-  assign ends      = advance && addr_q == job_i.final_addr;
+  assign advance   = used && (second || !job_i.paired);
+  assign closes    = (second || !job_i.paired) && addr_q == job_i.final_addr;
+  assign ends      = used && closes;
 
   // The leading zeros keep the two comparisons from wrapping.
   rs_chase #(.Width($bits(addr_t) + 1)) u_chase (
@@ -69,7 +78,7 @@ module rs_word_reader
     pair_head_q <= heads_i[WriterBits'(job_i.pair_region)];
     done_o      <= ends;
     active_q    <= job_i.valid && !ends && !done_o;
-    if (grant_i) turn_q <= !turn_q;
+    if (used) turn_q <= !turn_q;
     if (advance) begin
       addr_q      <= addr_q + 1'b1;
       pair_addr_q <= pair_addr_q + 1'b1;
@@ -85,24 +94,46 @@ module rs_word_reader
     end
   end
 
-  rs_delay #(.Width(2), .Cycles(ReadLatency)) u_flags (
-    .clk_i,
-    .clear_i(rst_i),
-    .in_i   ({grant_i, ends && job_i.last}),
-    .out_o  ({push, last})
-  );
+  if (Polled) begin : gen_polled
+    logic unused;
 
-  rs_fifo #(.Width(65), .Depth(16), .Slack(ReadLatency)) u_fifo (
-    .clk_i,
-    .rst_i,
-    .wipe_i,
-    .room_o     (room),
-    .push_i     (push),
-    .push_data_i({last, data_i}),
-    .out_valid_o,
-    .out_ready_i,
-    .out_data_o ({out_last_o, out_data_o})
-  );
+    assign room       = Eager || out_ready_i;
+    assign used       = out_valid_o && out_ready_i;
+    assign out_data_o = data_i;
+    assign out_last_o = closes && job_i.last;
+    assign unused     = wipe_i;
+
+    // Once the word is taken, the reads of it that are still in flight are dropped.
+    rs_delay #(.Cycles(ReadLatency)) u_offer (
+      .clk_i,
+      .clear_i(rst_i || used),
+      .in_i   (grant_i),
+      .out_o  (out_valid_o)
+    );
+  end else begin : gen_buffered
+    logic push, last;
+
+    assign used = grant_i;
+
+    rs_delay #(.Width(2), .Cycles(ReadLatency)) u_flags (
+      .clk_i,
+      .clear_i(rst_i),
+      .in_i   ({grant_i, ends && job_i.last}),
+      .out_o  ({push, last})
+    );
+
+    rs_fifo #(.Width(65), .Depth(16), .Slack(ReadLatency)) u_fifo (
+      .clk_i,
+      .rst_i,
+      .wipe_i,
+      .room_o     (room),
+      .push_i     (push),
+      .push_data_i({last, data_i}),
+      .out_valid_o,
+      .out_ready_i,
+      .out_data_o ({out_last_o, out_data_o})
+    );
+  end
 
 `ifndef SYNTHESIS
   logic unknown;

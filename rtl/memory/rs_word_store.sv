@@ -11,18 +11,22 @@
 // With two Halves, commands use them in turn, as rs_halves says. Each half has its own write port,
 // so writer 0, the host, can fill one, or it can be swept, while a command runs in the other.
 //
+// With a SinglePort, writers and readers share that one, and writers come first.
+//
 // Latency: read_data_o follows a grant by 2 cycles. Readies and grants are combinational.
-// Wipe:    a cycle for each word up to BankDepth, from word 0, on which the read ports rest.
+// Wipe:    a cycle for each word up to BankDepth, from word 0, on which the read ports rest. A
+//          SinglePort needs one more, in which it reads that word.
 module rs_word_store
   import rs_job_pkg::*;
 #(
-  parameter int unsigned Depth     = 1024,   // of a half
-  parameter int unsigned BankDepth = Depth,  // as rs_banked_ram
-  parameter int unsigned Halves    = 1,      // 1 or 2
-  parameter int unsigned Writers   = 4,
-  parameter int unsigned Readers   = 3,
-  parameter int unsigned Copies    = 2,
-  parameter int unsigned Reach     = Depth   // of copy 0, if its reader needs only so many words
+  parameter int unsigned Depth      = 1024,   // of a half
+  parameter int unsigned BankDepth  = Depth,  // as rs_banked_ram
+  parameter int unsigned Halves     = 1,      // 1 or 2
+  parameter int unsigned Writers    = 4,
+  parameter int unsigned Readers    = 3,
+  parameter int unsigned Copies     = 2,
+  parameter int unsigned Reach      = Depth,  // of copy 0, if its reader needs only so many words
+  parameter bit          SinglePort = 1'b0
 ) (
   input  logic                clk_i,
   input  logic                rst_i,
@@ -44,6 +48,10 @@ module rs_word_store
   if (AddrWidth > $bits(addr_t) || Writers < 2 || Copies < 1 || Copies > Readers) begin : gen_check
     $fatal(1, "rs_word_store: cannot build %0d words with %0d writers and %0d copies", Depth,
            Writers, Copies);
+  end
+
+  if (SinglePort && (Copies != 1 || Halves != 1 || BankDepth < Depth)) begin : gen_check_port
+    $fatal(1, "rs_word_store: a single port has one copy, one half and one bank");
   end
 
   // The write port of one half.
@@ -92,6 +100,10 @@ module rs_word_store
       write_q[0] <= '{offers != '0, 1'b0, AddrWidth'(heads_q[writer]), write_data_i[writer]};
       // The address waits at -1, so that the wipe's first write is to word 0.
       if (rst_i) write_q[0] <= '{wipe_i, 1'b1, wipe_i ? write_q[0].addr + 1'b1 : '1, '0};
+      if (SinglePort && wipe_i && write_q[0].enable && write_q[0].addr == '0) begin
+        write_q[0].enable <= 1'b0;
+        write_q[0].addr   <= '0;
+      end
     end
   end else begin : gen_halves
     addr_t [1:0] filled_q;  // words that the host has written since the half was swept
@@ -140,12 +152,27 @@ module rs_word_store
 
     for (genvar r = c; r <= Last; r++) begin : gen_reader
       // It asks, and no reader before it does.
-      assign read_grant_o[r] = read_request_i[r:c] == (r - c + 1)'(1 << (r - c));
+      assign read_grant_o[r] = read_request_i[r:c] == (r - c + 1)'(1 << (r - c)) &&
+                               !(SinglePort && offers != '0);
       assign read_data_o[r]  = halves_i.running && Halves == 2 ? data[Halves-1] : data[0];
     end
 
+    if (SinglePort) begin : gen_single_port
+      logic unused;
+
+      assign unused = write_q[0].sweeps;
+
+      rs_single_port_ram #(.Width(64), .Depth(Rows)) u_ram (
+        .clk_i,
+        .write_i     (write_q[0].enable),
+        .addr_i      (write_q[0].enable ? write_q[0].addr : read_addr_q),
+        .write_data_i(write_q[0].data),
+        .read_data_o (data[0])
+      );
+    end
+
     // The half that does not run keeps the zero that it read last.
-    for (genvar h = 0; h < Halves; h++) begin : gen_half
+    for (genvar h = 0; h < (SinglePort ? 0 : Halves); h++) begin : gen_half
       rs_banked_ram #(.Width(64), .Depth(Rows), .BankDepth(BankDepth)) u_ram (
         .clk_i,
         .write_i     (write_q[h].enable && write_q[h].addr >> Bits == '0),

@@ -78,6 +78,7 @@ class Memory(Unit):
     banked: bool = False  # all its block RAMs are wiped at once
     halves: int = 1  # with 2, a command is received while the last one runs, and swept beside it
     shallow: bool = False  # the first copy is only as deep as the commands of its reader need
+    polled: bool = False  # one port, and no buffers; only the last reader may use a word in parts
     # What the passes find out:
     depth: int = 0
     reach: int = 0  # of a shallow copy
@@ -110,6 +111,7 @@ class Memory(Unit):
             "Readers": len(self.readers),
             "Copies": min(self.copies, len(self.readers)),
             **({"Reach": self.reach} if self.reach else {}),
+            **({"Polled": "1'b1"} if self.polled else {}),
             "Programs": len(self.bases.words) // len(self.regions),
             "Bases": self.bases,
             **({"LapBases": self.lap_bases} if self.lap_bases else {}),
@@ -135,7 +137,7 @@ class Memory(Unit):
 
     def sweep(self, words: int) -> int:
         """Return the cycles that it takes to overwrite its first so many words."""
-        return min(words, BLOCK_ROWS) if self.banked else words
+        return min(words, BLOCK_ROWS) if self.banked else words + self.polled
 
     def wipe(self, routine: Routine) -> Wipe:
         """Word 0 is overwritten first, and the readers rest on it: they pass zeros on after the

@@ -40,6 +40,7 @@ class Machine:
     judged: tuple[str, ...] = ()
     # The tables that are wide enough to be cheaper in block RAM than in logic, if they are long.
     tables_in_ram: tuple[str, ...] = ()
+    most_rows_in_logic: int = 128  # of such a table
 
     def __post_init__(self) -> None:
         names = [unit.name for unit in self.every_unit()]

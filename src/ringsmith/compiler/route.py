@@ -29,7 +29,7 @@ class Netlist:
         programs = [program for routine in routines for program in routine.programs]
         has_laps = any(program.before_laps is not None for program in programs)
         self.judged = machine.judged if has_laps else ()
-        self.tables_in_ram = machine.tables_in_ram
+        self.most_rows_in_logic = dict.fromkeys(machine.tables_in_ram, machine.most_rows_in_logic)
         self._steered = {(flow.source, flow.sink) for p in programs for flow in p.flows}
         regions = {region for routine in routines for region in routine.region_words}
         readers = {reader for p in programs for job in p.jobs for reader in job.readers}

@@ -14,8 +14,6 @@ from ringsmith.compiler.tracer import error_at
 from ringsmith.compiler.unit import Table
 from ringsmith.errors import CompileError
 
-_MOST_IN_LOGIC = 128  # rows of a table that may go into block RAM
-
 
 @dataclass(frozen=True)
 class Row:
@@ -70,8 +68,8 @@ def lower(netlist: Netlist, routines: Sequence[Routine]) -> dict[str, Listing]:
                 )
                 if program.before_laps is not None:
                     listing.returns[len(listing.entries) - 1] = listing.entries[-1] + len(lead_in)
-    for name in listings.keys() & netlist.tables_in_ram:
-        listings[name].in_ram = len(listings[name].rows) > _MOST_IN_LOGIC
+    for name in listings.keys() & netlist.most_rows_in_logic:
+        listings[name].in_ram = len(listings[name].rows) > netlist.most_rows_in_logic[name]
     return {name: listing for name, listing in listings.items() if len(listing.rows) > 1}
 
 

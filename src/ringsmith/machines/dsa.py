@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
 from ringsmith.compiler.fabric import Fifo, Memory, Skid
 from ringsmith.compiler.language import Ring
 from ringsmith.compiler.machine import Link, Machine
 from ringsmith.compiler.unit import WORD, Payload, Unit, power_of_two
-from ringsmith.design import Config
-from ringsmith.machines import options
+from ringsmith.design import Config, OptionValue
+from ringsmith.machines import options, tiny
 from ringsmith.units.codec import Packer, Unpacker
 from ringsmith.units.dsa_codec import BitPack, BitUnpack
 from ringsmith.units.hash import HashUnit, MessageUnit
@@ -30,6 +31,7 @@ _FAST: options.Options = {
     "sponge_buffers": 2,
     "read_ports": 2,
     "reduction": "k2red",
+    "keccak": "round",
 }
 PROFILES: options.Profiles = {
     "fast": _FAST,
@@ -42,10 +44,12 @@ PROFILES: options.Profiles = {
         "sponge_buffers": 1,
         "read_ports": 1,
         "reduction": "table",
+        "keccak": "round",
     },
     "turbo": {**_FAST, "sponges": 2},
+    "tiny": tiny.OPTIONS,
 }
-OPTIONS = (*options.profiled(PROFILES, (2, 3), RING.q), options.SPONGES)
+OPTIONS = (*options.profiled(PROFILES, (1, 2, 3), RING.q), options.SPONGES, options.KECCAK)
 _ROWS = ("sponge", "sampler", "unpack", "ntt", "mac", "pack", "words")  # these names are released
 
 
@@ -85,22 +89,44 @@ class Level(Protocol):
     def w1_bits(self) -> int: ...
 
 
+def complete(defaults: options.Options, given: options.Options) -> dict[str, OptionValue]:
+    return tiny.checked(options.from_profile(PROFILES, defaults, given), RING)
+
+
+def of_each(levels: Sequence[Level], symbol: str) -> tuple[int, ...]:
+    return tuple(getattr(level, symbol) for level in levels)
+
+
+def rounding(config: Config, levels: Sequence[Level], fifo_depth: int) -> Round:
+    """Return the rounding unit, as wide as the widest field that the core's operations pack."""
+    each, top = partial(of_each, levels), levels[-1]
+    widest = {"keygen": D, "sign": top.gamma1.bit_length(), "verify": max(each("w1_bits"))}
+    return Round(
+        "round",
+        RING,
+        config.number("lanes"),
+        rows=top.k,
+        gamma1=each("gamma1"),
+        gamma2=each("gamma2"),
+        beta=each("beta"),
+        field_bits=max(widest[operation] for operation in config.operations),
+        fifo_depth=fifo_depth,
+    )
+
+
 def machine(config: Config, levels: Sequence[Level]) -> Machine:
     """Return the machine for these parameter sets, of which the last is the largest."""
-
-    def each(symbol: str) -> tuple[int, ...]:
-        return tuple(getattr(level, symbol) for level in levels)
-
+    each = partial(of_each, levels)
     lanes, top, signs = config.number("lanes"), levels[-1], "sign" in config.operations
     sponges, samplers = options.numbered("sponge", config), options.numbered("sampler", config)
     buffers, candidates = config.number("sponge_buffers"), config.number("candidates")
-    widest = {"keygen": D, "sign": top.gamma1.bit_length(), "verify": max(each("w1_bits"))}
-    field_bits = max(widest[operation] for operation in config.operations)
     # Any other NTT is slower than all the rest, so nothing would be gained by running ahead of it.
     ahead = lanes == 4 and config.options["butterflies"] == "pipeline"
     codec_lanes = 4 if ahead else 2  # four fields can exceed a word
     # Only signing on four lanes outruns the codecs.
     codec_fifo = 64 if signs and lanes == 4 else 16
+    rounder = rounding(config, levels, codec_fifo)
+    field_bits = rounder.field_bits
     # With two sponges, signing waits for little but the NTT.
     ntt = replace(options.ntt(config, RING), gapless=len(sponges) > 1)
     mac = Mac("mac", RING, power_of_two(top.ell + 1), lanes, options.mac_rate(config))
@@ -139,9 +165,9 @@ def machine(config: Config, levels: Sequence[Level]) -> Machine:
     return Machine(
         units=(
             MessageUnit("message"),
-            HashUnit("sponge", feeds=feeds, buffers=buffers),
+            HashUnit("sponge", feeds, buffers, keccak=options.keccak(config)),
             *(
-                HashUnit(name, feeds=(sampler,), buffers=buffers)
+                HashUnit(name, (sampler,), buffers, keccak=options.keccak(config))
                 for name, sampler in zip(sponges[1:], samplers[1:], strict=True)
             ),
             *(
@@ -164,17 +190,7 @@ def machine(config: Config, levels: Sequence[Level]) -> Machine:
             mac,
             *(_for_laps(top, ntt.payload, config.slots) if ahead else ()),
             HintDecoder("hint_decoder", RING.n, lanes, each("k"), each("omega"), skips=ahead),
-            Round(
-                "round",
-                RING,
-                lanes,
-                rows=top.k,
-                gamma1=each("gamma1"),
-                gamma2=each("gamma2"),
-                beta=each("beta"),
-                field_bits=field_bits,
-                fifo_depth=codec_fifo,
-            ),
+            rounder,
             HintEncoder("hint_encoder", RING.n, lanes, each("k"), each("omega"), skips=ahead),
             Packer(
                 "pack", BitPack(ring=RING, lanes=codec_lanes, width=field_bits), buffers_y=False

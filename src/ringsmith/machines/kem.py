@@ -7,7 +7,7 @@ from ringsmith.compiler.machine import Link, Machine
 from ringsmith.compiler.unit import power_of_two
 from ringsmith.design import Config, OptionValue
 from ringsmith.errors import ConfigError
-from ringsmith.machines import options
+from ringsmith.machines import options, tiny
 from ringsmith.options import Option
 from ringsmith.units.codec import Packer, Unpacker
 from ringsmith.units.hash import HashUnit
@@ -30,6 +30,7 @@ PROFILES: options.Profiles = {
         "read_ports": 2,
         "reduction": "table",
         "overlap": "yes",
+        "keccak": "round",
     },
     "compact": {
         "lanes": 2,
@@ -42,6 +43,7 @@ PROFILES: options.Profiles = {
         "read_ports": 1,
         "reduction": "table",
         "overlap": "no",
+        "keccak": "round",
     },
     "turbo": {
         "lanes": 8,
@@ -54,13 +56,16 @@ PROFILES: options.Profiles = {
         "read_ports": 4,
         "reduction": "table",
         "overlap": "yes",
+        "keccak": "round",
     },
+    "tiny": {**tiny.OPTIONS, "arrangement": "flat", "overlap": "no"},
 }
 OPTIONS = (
-    *options.profiled(PROFILES, (2, 4, 6), RING.q, lanes=(2, 4, 8)),
+    *options.profiled(PROFILES, (1, 2, 4, 6), RING.q, lanes=(1, 2, 4, 8)),
     Option("arrangement", "2x2: k NTTs in place, each of two rows of two", ("flat", "2x2")),
     options.SPONGES,
     options.OVERLAP,
+    options.KECCAK,
 )
 _ROWS = ("sponge", "sampler", "unpack", "ntt", "mac", "pack", "words")
 
@@ -78,7 +83,7 @@ class KemSteps(SamplerSteps, KemCodecSteps, NttSteps, MacSteps):
 def complete(
     defaults: options.Options, given: options.Options, profiles: options.Profiles = PROFILES
 ) -> dict[str, OptionValue]:
-    chosen = options.from_profile(profiles, defaults, given)
+    chosen = tiny.checked(options.from_profile(profiles, defaults, given), RING)
     if chosen["arrangement"] == "2x2":
         if (butterflies := given.get("butterflies", 4)) != 4:
             raise ConfigError(f"arrangement=2x2 has 4 butterflies, not butterflies={butterflies}")
@@ -111,7 +116,7 @@ def machine(config: Config, k: int) -> Machine:
     """Return the machine for vectors of up to k polynomials."""
     lanes, slots, overlaps = config.number("lanes"), config.slots, options.overlaps(config)
     sponges, samplers = options.numbered("sponge", config), options.numbered("sampler", config)
-    ntt = _ntt(config, k)
+    ntt, buffers = _ntt(config, k), config.number("sponge_buffers")
     # Operands that are recalled by number can be made in whatever order keeps the sponges busy. A
     # FIFO is smaller: it holds a whole key, and lets the matrix run ahead of the transforms.
     kept = overlaps or len(sponges) > 1 or config.options["profile"] != "compact"
@@ -124,7 +129,7 @@ def machine(config: Config, k: int) -> Machine:
     return Machine(
         units=(
             *(
-                HashUnit(name, feeds=("memory", sampler), buffers=config.number("sponge_buffers"))
+                HashUnit(name, ("memory", sampler), buffers, keccak=options.keccak(config))
                 for name, sampler in zip(sponges, samplers, strict=True)
             ),
             *(

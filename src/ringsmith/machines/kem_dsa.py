@@ -19,7 +19,7 @@ from ringsmith.units.hash import HashUnit
 from ringsmith.units.products import Mac, Operands
 from ringsmith.units.words import Keyring
 
-OPTIONS = (Option("profile", "as for each standard alone", ("fast", "compact")),)
+OPTIONS = (Option("profile", "as for each standard alone", ("fast", "compact")), options.KECCAK)
 # Commands cannot overlap, since ML-DSA's memories have no sweepers.
 KEM_OPTIONS: options.Options = {"overlap": "no"}
 

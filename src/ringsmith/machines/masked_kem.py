@@ -6,7 +6,6 @@ from ringsmith.compiler.fabric import Memory
 from ringsmith.compiler.machine import Link, Machine
 from ringsmith.compiler.unit import Unit
 from ringsmith.design import Config, OptionValue
-from ringsmith.errors import ConfigError
 from ringsmith.machines import kem, options
 from ringsmith.units.codec import Packer, Unpacker
 from ringsmith.units.hash import MaskedHashUnit
@@ -28,6 +27,7 @@ OPTIONS = (replace(kem.OPTIONS[0], choices=tuple(PROFILES)), *kem.OPTIONS[1:])
 _FIXED = {
     "sponges": "a second masked sponge is not built",
     "sponge_buffers": "its state is not held in a form that can be read",
+    "keccak": "only a whole round is built in shares",
     "overlap": "a wipe ends with the masks turned off",
 }
 
@@ -42,9 +42,8 @@ def is_chosen(config: Config) -> bool:
 
 def complete(defaults: options.Options, given: options.Options) -> dict[str, OptionValue]:
     chosen = kem.complete(defaults, given, PROFILES)
-    for name, why in _FIXED.items() if chosen["profile"] == "masked" else ():
-        if chosen[name] != (fixed := PROFILES["masked"][name]):
-            raise ConfigError(f"profile=masked needs {name}={fixed}: {why}")
+    if chosen["profile"] == "masked":
+        options.require_fixed(chosen, PROFILES["masked"], _FIXED)
     return chosen
 
 

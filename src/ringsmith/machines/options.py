@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from ringsmith.compiler.fabric import Memory
 from ringsmith.compiler.language import Ring
-from ringsmith.design import Config, OptionValue
+from ringsmith.design import PATIENCE, Config, OptionValue
+from ringsmith.errors import ConfigError
 from ringsmith.options import Option
 from ringsmith.units import reductions
+from ringsmith.units.hash import KECCAKS, Keccak
 from ringsmith.units.ntt import Ntt
 
 Options = Mapping[str, OptionValue]
@@ -20,6 +22,7 @@ STORE = (
 )
 LANES = Option("lanes", "coefficients a cycle between units", (2, 4))
 SPONGES = Option("sponges", "each with its own sampler of the matrix", (1, 2))
+KECCAK = Option("keccak", "how much of the permutation is computed in a cycle", tuple(KECCAKS))
 OVERLAP = Option("overlap", "take a command while the last is finished and wiped", ("yes", "no"))
 BUTTERFLIES = Option(
     "butterflies", "of an in-place NTT, or two a layer", (1, 2, 4, 8, 16, "pipeline")
@@ -32,7 +35,7 @@ def reduction(q: int) -> Option:
 
 
 def profiled(
-    profiles: Profiles, candidates: tuple[int, ...], q: int, lanes: tuple[int, ...] = (2, 4)
+    profiles: Profiles, candidates: tuple[int, ...], q: int, lanes: tuple[int, ...] = (1, 2, 4)
 ) -> tuple[Option, ...]:
     """Return the options of the two standards' machines."""
     return (
@@ -51,8 +54,26 @@ def from_profile(profiles: Profiles, defaults: Options, given: Options) -> dict[
     return {"profile": profile, **profiles[profile], **defaults, **given}
 
 
+def require_fixed(chosen: Options, fixed: Options, reasons: Mapping[str, str]) -> None:
+    """Raise ConfigError if an option that has a reason differs from what its profile fixes."""
+    for name, why in reasons.items():
+        if name in chosen and chosen[name] != fixed[name]:
+            raise ConfigError(f"profile={chosen['profile']} needs {name}={fixed[name]}: {why}")
+
+
+def keccak(config: Config) -> Keccak:
+    return KECCAKS[str(config.options["keccak"])]
+
+
 def mac_rate(config: Config) -> int:
     return config.number("lanes") * MAC_RATES[str(config.options["mac_rate"])] // 2
+
+
+def patience(config: Config) -> int:
+    """Return the cycles for which a core may be silent. ML-DSA-87 may need 700 permutations before
+    its first attempt ends, and on one butterfly as long again as the others' patience."""
+    folded = 1000 * keccak(config).permutation * (config.options["keccak"] != "round")
+    return PATIENCE * (2 if config.options["profile"] == "tiny" else 1) + folded
 
 
 def numbered(name: str, config: Config) -> tuple[str, ...]:

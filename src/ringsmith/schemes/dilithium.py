@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from ringsmith.compiler.language import Scheme
-from ringsmith.machines import dsa, options
+from ringsmith.machines import dsa
 from ringsmith.options import Density, Family, Host
 from ringsmith.schemes import ml_dsa
 
@@ -20,7 +20,7 @@ FAMILY = Family(
     tuple(SCHEMES),
     tuple(ml_dsa.OPERATIONS),
     dsa.OPTIONS,
-    partial(options.from_profile, dsa.PROFILES, {}),
+    partial(dsa.complete, {}),
     partial(ml_dsa.core, schemes=SCHEMES),
     host=Host.SIGNATURE,
     checked_against="dilithium-py",

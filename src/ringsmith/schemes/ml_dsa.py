@@ -14,7 +14,7 @@ from ringsmith.compiler import commands
 from ringsmith.compiler.core import Core, levels
 from ringsmith.compiler.language import Bytes, Poly, Scheme, by_name, join, padded
 from ringsmith.design import Config
-from ringsmith.machines import dsa, options
+from ringsmith.machines import dsa, options, tiny, tiny_dsa
 from ringsmith.machines.dsa import DsaSteps
 from ringsmith.options import Density, Family, Host
 from ringsmith.protocol import Form
@@ -473,8 +473,11 @@ def core(config: Config, schemes: Mapping[str, Scheme[Parameters]] = SCHEMES) ->
     chosen = levels(config.scheme, schemes)
     parameters = [scheme.parameters for scheme in chosen.values()]
     forms = tuple(Form) if parameters[0].final else (Form.INTERNAL,)
-    machine = dsa.machine(config, parameters)
-    return extras.added(Core(machine, DsaSteps, chosen, forms, ATTEMPT_CAP), config)
+    build, steps = dsa.machine, DsaSteps
+    if tiny.is_chosen(config):
+        build, steps = tiny_dsa.machine, tiny_dsa.TinyDsaSteps
+    machine, patience = build(config, parameters), options.patience(config)
+    return extras.added(Core(machine, steps, chosen, forms, ATTEMPT_CAP, patience), config)
 
 
 FAMILY = Family(
@@ -483,7 +486,7 @@ FAMILY = Family(
     (*SCHEMES, "ml-dsa"),
     tuple(OPERATIONS),
     dsa.OPTIONS + commands.KEY_OPTIONS + extras.OPTIONS,
-    lambda given: extras.checked(options.from_profile(dsa.PROFILES, commands.KEY_DEFAULTS, given)),
+    lambda given: extras.checked(dsa.complete(commands.KEY_DEFAULTS, given)),
     core,
     fit_for_use=True,
     host=Host.SIGNATURE,

@@ -12,7 +12,7 @@ from ringsmith.compiler import commands
 from ringsmith.compiler.core import Core, levels
 from ringsmith.compiler.language import Bytes, Operation, Poly, Scheme, by_name, join
 from ringsmith.design import Config
-from ringsmith.machines import kem, masked_kem
+from ringsmith.machines import kem, masked_kem, options, tiny, tiny_kem
 from ringsmith.machines.kem import KemSteps
 from ringsmith.machines.masked_kem import MaskedKemSteps
 from ringsmith.options import Density, Family
@@ -351,7 +351,11 @@ def core(config: Config, schemes: Mapping[str, Scheme[Parameters]] = SCHEMES) ->
     chosen = levels(config.scheme, schemes)
     k = max(scheme.parameters.k for scheme in chosen.values())
     if not masked_kem.is_chosen(config):
-        return extras.added(Core(kem.machine(config, k), KemSteps, chosen), config)
+        build, steps = kem.machine, KemSteps
+        if tiny.is_chosen(config):
+            build, steps = tiny_kem.machine, tiny_kem.TinyKemSteps
+        plain = Core(build(config, k), steps, chosen, patience=options.patience(config))
+        return extras.added(plain, config)
     seeded = {
         name: replace(scheme, operations={**scheme.operations, **by_name(reseed)})
         for name, scheme in chosen.items()

@@ -14,7 +14,7 @@ NAME = "ml-kem-dsa"
 
 
 def complete(given: Mapping[str, OptionValue]) -> Mapping[str, OptionValue]:
-    return extras.checked({"profile": "fast", **commands.KEY_DEFAULTS, **given})
+    return extras.checked({"profile": "fast", "keccak": "round", **commands.KEY_DEFAULTS, **given})
 
 
 def _part(config: Config, family: Family, **changes: OptionValue) -> Config:

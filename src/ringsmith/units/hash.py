@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 from ringsmith.compiler.fabric import FIFO_WIPE, ROW, camel, reads
 from ringsmith.compiler.jobs import End, Job, Routine
@@ -26,9 +26,33 @@ from ringsmith.compiler.unit import (
 from ringsmith.errors import CompileError
 from ringsmith.protocol import WORD_BYTES
 
-ROUNDS = 24  # of a permutation, at one a cycle
+ROUNDS = 24
 GAP = 2  # cycles between two messages
 MOST_AFFIX = 2  # bytes
+
+
+class Keccak(NamedTuple):
+    """How much of the permutation is built, and what that costs in cycles."""
+
+    slices: int  # as rs_hash_unit takes it
+    permutation: int
+    word: int  # in or out, during which it cannot permute
+    wipe: int
+
+
+def _sliced(slices: int) -> Keccak:
+    """Return the figures of rs_keccak_slices, which makes one pass more than there are rounds."""
+    one_pass = 64 // slices
+    return Keccak(slices, (ROUNDS + 1) * one_pass, one_pass, wipe=2 * one_pass + 3)
+
+
+KECCAKS = {
+    # The reset clears the state, and zeros pass six registers on their way to the FIFO.
+    "round": Keccak(64, ROUNDS, 0, wipe=6 + FIFO_WIPE),
+    **{f"slices{slices}": _sliced(slices) for slices in (32, 16, 8)},
+    "lanes": Keccak(0, (ROUNDS + 1) * 42, 3, wipe=92),
+}
+WHOLE_ROUND = KECCAKS["round"]
 
 
 class Hash(Enum):
@@ -107,6 +131,7 @@ class HashUnit(Unit):
     feeds: tuple[str, ...]
     buffers: int = 2  # 1 buffers the sponge's input; 2 its output too
     streams: int = 1  # copies of Trivium that run side by side for a sampler
+    keccak: Keccak = WHOLE_ROUND
     # What its jobs need:
     has_sponge: bool = True
     has_trivium: bool = False
@@ -140,6 +165,7 @@ class HashUnit(Unit):
             "Outputs": len(self.feeds),
             "Replaying": f"{len(self.feeds)}'b{mask}",
             **({"Shares": self.shares} if self.shares > 1 else {}),
+            **({"Slices": self.keccak.slices} if self.keccak != WHOLE_ROUND else {}),
         }
 
     @property
@@ -194,8 +220,11 @@ class HashUnit(Unit):
         return {"replay_o": "logic", "wide_data_o": f"logic [{self._wide.width - 1}:0]"}
 
     def wipe(self, routine: Routine) -> Wipe:
-        """The reset clears the state, and zeros pass six registers on their way to the FIFO."""
-        return Wipe(alone=6 + FIFO_WIPE, fed=self.seed_words + 1)
+        """A folded sponge gives zeros after at most 8 cycles. Its FIFO, if any, has 32 rows."""
+        if self.keccak == WHOLE_ROUND:
+            return Wipe(alone=self.keccak.wipe, fed=self.seed_words + 1)
+        output = 8 + (32 + 2) * (self.buffers == 2)
+        return Wipe(max(self.keccak.wipe, output), fed=self.seed_words + 2, output=output)
 
 
 @dataclass(frozen=True)
@@ -341,16 +370,19 @@ class HashSteps(Tracer):
         digest["trivium"] = isinstance(function, Trivium)
         if replays:
             digest |= {"hash_row": RowOf(unit.name), "read_row": RowOf(reads(unit.name))}
-        permutation = ROUNDS * unit.shares
+        permutation = unit.keccak.permutation * unit.shares
+        moving_in, moving_out = (unit.keccak.word * n for n in (len(data.words), words_in(size)))
+        closing = permutation * (1 + blocks) + moving_out
         return self.add(
             Squeeze(
                 unit.name,
                 name,
-                cycles=permutation * times * (len(data.words) // rate + 1 + blocks) + GAP,
+                cycles=times * (permutation * (len(data.words) // rate) + moving_in + closing)
+                + GAP,
                 rows={unit.name: row, unit.digests: digest},
                 reads=data.words,
                 writes_last=True,
-                closing=permutation * (1 + blocks),
+                closing=closing,
                 able=tuple(unit.name for unit in able),
                 target=target,
                 trivium=isinstance(function, Trivium),

@@ -71,6 +71,17 @@ class Compress(PackLanes):
         return {"Q": self.ring.q, "Lanes": self.lanes}
 
 
+@dataclass(frozen=True, kw_only=True)
+class FrugalCompress(Compress):
+    """It takes one term, and divides with a multiplier."""
+
+    latency = 3
+
+    @property
+    def parameters(self) -> Mapping[str, Parameter]:
+        return {**super().parameters, "Frugal": "1'b1"}
+
+
 class KemCodecSteps(CodecSteps):
     def sample_cbd(self, name: str, data: Bytes, message: Bytes | None = None) -> Poly:
         """Algorithm 8, on 64 eta bytes; plus Decompress_1 of ``message``, if given."""

@@ -88,6 +88,32 @@ class UniformSampler(RejectionSampler):
 
 
 @dataclass(frozen=True)
+class SerialSampler(UniformSampler):
+    """For one lane. It takes a byte a cycle."""
+
+    has_wipe = False
+
+    @property
+    def module(self) -> str:
+        return "rs_serial_sampler"
+
+    @property
+    def parameters(self) -> Mapping[str, Parameter]:
+        return {"Q": self.ring.q, "N": self.ring.n, "Stride": self.stride}
+
+    @property
+    def ties(self) -> Mapping[str, str]:
+        return {}
+
+    def wipe(self, routine: Routine) -> Wipe:
+        return Wipe(alone=1, output=1)
+
+    @property
+    def releases(self) -> Sequence[Release]:
+        return [Release("matrix", ("good",))]
+
+
+@dataclass(frozen=True)
 class BoundedSampler(RejectionSampler):
     """It gives eta - s, as a key encodes it, in a field of ``field_bits``."""
 

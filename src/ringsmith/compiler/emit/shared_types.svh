@@ -21,8 +21,15 @@ endfunction
 
 // Reverses the bits within each byte. A string whose fields have their top bit first, as
 // FrodoKEM's do, then has each field in one piece, reversed.
-function automatic word_t mirror_bytes(word_t word);
-  for (int b = 0; b < 64; b++) mirror_bytes[b] = word[b^7];
+function automatic logic [127:0] mirror_bytes(logic [127:0] words);
+  for (int b = 0; b < 128; b++) mirror_bytes[b] = words[b^7];
+endfunction
+
+// The bits that a codec cuts or joins at a time: a word, or two if a beat can be longer than one;
+// or for one lane, the least power of two bytes that holds a field.
+function automatic int unsigned codec_word_width(int unsigned lanes, int unsigned field_width);
+  if (lanes == 1) return 8 << $clog2((field_width + 7) / 8);
+  return lanes * field_width > 64 ? 128 : 64;
 endfunction
 
 // What sets one program of a command apart.
