@@ -70,6 +70,7 @@ def results_of(records: Records, name: str) -> Results | None:
     for label in dict.fromkeys(label for group in sweep["groups"] for label in group["labels"]):
         config, record = config_of(label), records.get(label, {})
         point = Result(label, Status.OK, "", config.family, config.options, config.operations)
-        point.cycles, point.area, point.clock = (dict(record.get(kind, {})) for kind in Kind)
+        kinds = (Kind.CYCLES, Kind.XC7, Kind.ECP5)
+        point.cycles, point.area, point.clock = (dict(record.get(kind, {})) for kind in kinds)
         points.append(asdict(point))
     return from_json({"version": FORMAT_VERSION, "name": name, **sweep, "points": points}, name)

@@ -1,5 +1,8 @@
 """Every error and warning that ringsmith raises."""
 
+from collections.abc import Mapping
+from typing import Any
+
 
 class WeakOptionWarning(UserWarning):
     """An option that makes a scheme easier to break."""
@@ -52,6 +55,14 @@ class CompileError(RingsmithError):
 
 class ToolError(RingsmithError):
     """Verilator, Yosys, nextpnr or the C++ compiler is missing, or has failed."""
+
+
+class FitError(RingsmithError):
+    """A design that the part cannot hold. ``area`` has what it would take."""
+
+    def __init__(self, message: str, area: Mapping[str, Any] | None = None) -> None:
+        super().__init__(message)
+        self.area = area or {}
 
 
 class SimulationError(RingsmithError):

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from ringsmith import toolchain
 from ringsmith.design import Design
-from ringsmith.flow import ecp5, xc7
+from ringsmith.flow import ecp5, ice40, xc7
 from ringsmith.measure import bench, fingerprint, modules, sustained
 from ringsmith.measure.records import Figures, Kind, judged
 
 # Cycles are exact. Mapping and placement move by a few percent with any edit, even to a name.
-_SLACK = {"lut": 0.03, "ff": 0.03, "fmax_mhz": 0.07}
+_SLACK = {"lut": 0.03, "ff": 0.03, "cells": 0.03, "fmax_mhz": 0.07}
 
 
 def measure(
@@ -21,7 +21,8 @@ def measure(
     elif kind is Kind.XC7:
         figures = xc7.area(design)
     else:
-        figures = ecp5.clock(design, seeds or len(recorded.get("seeds", ())) or 1)
+        clock = ecp5.clock if kind is Kind.ECP5 else ice40.clock
+        figures = clock(design, seeds or len(recorded.get("seeds", ())) or 1)
     kept = {name: value for name, value in figures.items() if name != "logs"}
     return {"rtl": fingerprint.of(design), **kept}
 

@@ -120,6 +120,17 @@ def test_a_data_sheet_marks_what_is_not_of_its_rtl_under_any_prefix(cli, monkeyp
     assert ("placer seeds † |" in sheet, "\n† Measured on RTL" in sheet) == (True, True)
 
 
+def test_a_data_sheet_quotes_the_ice40_if_it_is_on_record(cli, monkeypatch):
+    figures = {"fmax_mhz": 25, "seeds": {"1": 21, "2": 25}}
+    figures |= {"cells": 4321, "bram4": 30, "spram": 4, "dsp": 3}
+    records.save(Path("r.json"), Records({"ntt": {"ice40": figures}}))
+    monkeypatch.setattr(recorded, "PATH", Path("r.json"))
+    assert cli("export ntt -o out").status == 0
+    sheet = Path("out/README.md").read_text(encoding="utf-8")
+    assert "4,321 logic cells" in sheet
+    assert "3 DSP, 30 RAMs of 4 kb, 4 SPRAM; 23.0 MHz, the median of the placer seeds †" in sheet
+
+
 def test_a_data_sheet_takes_a_clock_that_was_recorded_without_its_area(cli, monkeypatch):
     records.save(Path("r.json"), Records({"ntt": {"ecp5": {"fmax_mhz": 130}}}))
     monkeypatch.setattr(recorded, "PATH", Path("r.json"))

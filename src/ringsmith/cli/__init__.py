@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from ringsmith import __version__
-from ringsmith.errors import RingsmithError, SimulationError
+from ringsmith.errors import FitError, RingsmithError, SimulationError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -15,7 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
         return status
     except RingsmithError as error:
-        return _fail(str(error), 1 if isinstance(error, SimulationError) else 2)
+        return _fail(str(error), 1 if isinstance(error, SimulationError | FitError) else 2)
     except BrokenPipeError:  # the reader has gone
         _drop_output()
         return 141

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ringsmith import sources
 from ringsmith.design import Config
-from ringsmith.flow import ecp5
+from ringsmith.flow import routing
 from ringsmith.measure import bench, records
 
 # A wheel carries the records beside the RTL, as a checkout does.
@@ -22,6 +22,6 @@ def figures(config: Config) -> dict[str, records.Figures]:
     }
     if "cycles" in found:
         found["cycles"]["means"] = bench.means(found["cycles"])
-    if "ecp5" in found:
-        found["ecp5"]["median_mhz"] = ecp5.median_mhz(found["ecp5"])
+    for kind in found.keys() & {"ecp5", "ice40"}:
+        found[kind]["median_mhz"] = routing.median_mhz(found[kind])
     return dict(found)

@@ -10,3 +10,4 @@ class Kind(StrEnum):
     CYCLES = "cycles"
     XC7 = "xc7"
     ECP5 = "ecp5"
+    ICE40 = "ice40"

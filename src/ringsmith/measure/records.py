@@ -105,6 +105,9 @@ def judged(kind: Kind, figures: Figures) -> dict[str, float]:
         return {name: float(figures[name]) for name in ("lut", "ff", "dsp", "bram36")}
     if kind is Kind.ECP5:
         return {"fmax_mhz": float(figures["fmax_mhz"])}
+    if kind is Kind.ICE40:
+        names = ("fmax_mhz", "cells", "bram4", "spram", "dsp")
+        return {name: float(figures[name]) for name in names}
     counts = {"cycles": figures["cycles"]}
     counts |= {name: figures.get(name, {}) for name in ("command_to_command", "other_keys")}
     found = {
