@@ -26,6 +26,7 @@ module rs_program
   parameter logic [Width-1:0] Steady      = '0,
   // For each bit of a job, the highest that equals it in every row. They share that one's register.
   // Synthesis would merge them anyway, and a flip of what counts twice would keep the parity.
+  // Width or more names no register: the bit is zero in every row, and is wired low.
   parameter logic [Width-1:0][7:0] Twins  = '0,
   // A long table may be given here in place of Jobs, and then goes into block RAM. A word is a
   // row's parity, and below it the bits that have a register, side by side.
@@ -90,7 +91,9 @@ module rs_program
   logic job_parity_q, pc_parity_q, fetch_parity_q;
 
   for (genvar b = 0; b < Width; b++) begin : gen_job
-    assign job_o[b] = job_q[32'(Twins[b])] || Steady[b];
+    localparam int unsigned Twin = 32'(Twins[b]);
+
+    assign job_o[b] = (Twin < Width && job_q[Twin%Width]) || Steady[b];
   end
 
   assign finished_o = !job_q[Width-1] && !fetch_q;

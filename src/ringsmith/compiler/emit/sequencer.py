@@ -12,6 +12,7 @@ _ABOUT = (
     "One rs_program for each table of rs_programs_pkg. They never wait for each other: a unit that "
     "runs ahead is held by a handshake, or by a word that is not yet written."
 )
+_ALWAYS_ZERO = 255  # as a twin: more than the width of any job
 _LAP_PORTS = (
     "input  logic\tloops_i\tthe program has laps",
     "output logic\tlapped_o\tthe tables that wait for a lap's verdict have run out",
@@ -68,7 +69,7 @@ def _rows(listing: Listing) -> str:
 def _ram(listing: Listing, sizes: Sizes, twins: Collection[int]) -> str:
     """Return the rows as rs_program's block RAM holds them. Elaborators could pack them from the
     structs, but take gigabytes to."""
-    stored = sorted(set(twins))
+    stored = sorted(set(twins) - {_ALWAYS_ZERO})
     width, words = len(stored) + 1, []
     beyond = [Row("never a job")] * (power_of_two(len(listing.rows)) > len(listing.rows))
     for row in listing.rows + beyond:
@@ -80,12 +81,15 @@ def _ram(listing: Listing, sizes: Sizes, twins: Collection[int]) -> str:
 
 
 def _twins(listing: Listing, sizes: Sizes) -> list[int]:
-    """Return, for each bit of a job, the highest bit that equals it in every row."""
+    """Return, for each bit of a job, the highest bit that equals it in every row. Synthesis cannot
+    see that a bit of a block RAM is zero in every row, and so is told."""
     job = listing.table.job
     rows = [job.pack(row.values, sizes) for row in listing.rows]
     bits = sum(field.bits(sizes) for field in job.fields)
     columns = [tuple(row >> bit & 1 for row in rows) for bit in range(bits)]
     highest = {column: bit for bit, column in enumerate(columns)}
+    if listing.in_ram:
+        highest[(0,) * len(rows)] = _ALWAYS_ZERO
     return [highest[column] for column in columns]
 
 
