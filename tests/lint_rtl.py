@@ -1,5 +1,5 @@
-"""Runs ``verilator --lint-only -Wall`` on exported cores, wrappers and the example, until every RTL
-file has been covered; and holds every file, generated or not, to rtl_rules.py."""
+"""Runs ``verilator --lint-only -Wall`` on exported cores, wrappers and the examples, until every
+RTL file has been covered; and holds every file, generated or not, to rtl_rules.py."""
 
 import os
 import sys
@@ -16,13 +16,14 @@ from ringsmith.design import EXTRAS, Config
 from ringsmith.flow import export
 from ringsmith.flow.bundle import naming, wrappers
 
-EXAMPLE = Path(__file__).parents[1] / "examples" / "ulx3s"
+EXAMPLES = Path(__file__).parents[1] / "examples"
+BOARDS = ("ulx3s", "icebreaker")
 HLS_GLUE = Path(__file__).parents[1] / "src/ringsmith/hls/glue"
 
 # Families on another's datapath, and options that only set up a unit which several have.
 DATAPATHS = {"kyber": "ml-kem", "dilithium": "ml-dsa", "lwe": "frodokem"}
 DATAPATHS |= {"rlwe": "newhope", "mlwe": "newhope"}
-SHARED = ("sponge_buffers", "read_ports", "entropy_port", "secret_port")
+SHARED = ("keccak", "sponge_buffers", "read_ports", "entropy_port", "secret_port")
 
 # A board with no reset pin can only take its reset from the FPGA's configuration.
 POWER_ON_RESET = "a power-up value for awake_q"
@@ -35,6 +36,7 @@ def configurations() -> Iterator[Config]:
     yield catalog.configure("ml-dsa-87", profile="compact", operations="verify")
     yield catalog.configure("lwe-640", prng="trivium", security="cpa", multipliers=128)
     yield catalog.configure("ml-kem-512", profile="masked", slots=2, slot_lock="yes")
+    yield catalog.configure("ml-dsa-87", profile="tiny", operations="verify")
     # The options of the core for both standards are those of its parts, and it is slow to lint.
     extras = dict.fromkeys(EXTRAS, "yes")
     yield catalog.configure(
@@ -59,7 +61,7 @@ def configurations() -> Iterator[Config]:
 
 
 def around_a_core() -> Iterator[Job]:
-    """The wrappers at every width, and the example."""
+    """The wrappers at every width, and the examples."""
     design = catalog.compile_design(catalog.configure("ml-kem-512", profile="compact"))
     files = {bus: naming.core_sources(design) | own for bus, own in wrappers.files(design).items()}
     for bus in ("axi4_lite", "wishbone", "apb", "dma", "cdc"):
@@ -72,8 +74,10 @@ def around_a_core() -> Iterator[Job]:
     yield "wide addresses", "rs_core_dma", files["dma"], ["-GAddressBits=32", "-GMemoryBits=64"]
     for bits in (8, 16, 32, 128):
         yield f"{bits}-bit streams", "rs_core_axis", files["axi4_stream"], [f"-GHostBits={bits}"]
-    board = {path.name: path.read_text() for path in EXAMPLE.glob("*.sv")}
-    yield "the example", "ulx3s_top", naming.rename_files(files["axi4_stream"], "kem_") | board, []
+    core = naming.rename_files(files["axi4_stream"], "kem_")
+    own = {path.name: path.read_text() for b in BOARDS for path in (EXAMPLES / b).glob("*.sv")}
+    for board in BOARDS:
+        yield f"the {board} example", f"{board}_top", core | own, []
 
 
 def hls_glue() -> Iterator[Job]:
@@ -119,7 +123,7 @@ def lint(job: Job) -> str:
 def breaches(jobs: list[Job]) -> Iterator[str]:
     for path, text in sorted({file for _, _, files, _ in jobs for file in files.items()}):
         for fault in rtl_rules.faults(path, text):
-            if not (path == "ulx3s_top.sv" and fault.endswith(POWER_ON_RESET)):
+            if not (path.removesuffix("_top.sv") in BOARDS and fault.endswith(POWER_ON_RESET)):
                 yield fault
 
 

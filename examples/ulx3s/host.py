@@ -1,4 +1,7 @@
-"""Makes a key, encapsulates and decapsulates on the board, and checks each with kyber-py."""
+"""Makes a key, encapsulates and decapsulates on the board, and checks each with kyber-py.
+
+The manifest tells the level and the operations. kyber-py stands in for any that the core lacks.
+"""
 
 import argparse
 import json
@@ -7,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import serial
-from kyber_py.ml_kem import ML_KEM_512
+from kyber_py import ml_kem
 
 BAUD = 1_000_000
 END, ESCAPE = b"\xc0", b"\xdb"
@@ -22,7 +25,7 @@ class Board:
     """Commands in SLIP frames. Every layout comes from the export's manifest."""
 
     def __init__(self, line: serial.Serial, manifest: Path) -> None:
-        self._line, self._manifest = line, json.loads(manifest.read_bytes())
+        self._line, self.manifest = line, json.loads(manifest.read_bytes())
         self._tag = int.from_bytes(os.urandom(2))
         # End whatever an earlier host left unfinished. Its answer has another tag, and is skipped.
         line.reset_input_buffer()
@@ -30,15 +33,15 @@ class Board:
         self._receive()
 
     def run(self, name: str, **values: bytes) -> dict[str, bytes]:
-        command = self._manifest["commands"][name]
+        command = self.manifest["commands"][name]
         self._tag = self._tag % 0xFFFF + 1
         header = {
             "operation": command["code"],
-            "parameter_set": self._manifest["parameter_set"],
+            "parameter_set": self.manifest["parameter_set"],
             "key_source": command["key_source"],
             "tag": self._tag,
         }
-        word = sum(value << self._manifest["header"][f]["shift"] for f, value in header.items())
+        word = sum(value << self.manifest["header"][f]["shift"] for f, value in header.items())
         packet = word.to_bytes(_WORD_BYTES, "little")
         packet += b"".join(values[field["name"]] for field in command["request"])
         self._line.write(packet.replace(ESCAPE, b"\xdb\xdd").replace(END, b"\xdb\xdc") + END)
@@ -46,7 +49,7 @@ class Board:
         answer, payload = self._receive()
         while answer["tag"] != self._tag:
             answer, payload = self._receive()
-        names = {code: status for status, code in self._manifest["statuses"].items()}
+        names = {code: status for status, code in self.manifest["statuses"].items()}
         if (status := names.get(answer["status"], hex(answer["status"]))) != "OK":
             raise BoardError(f"{name}: the core answered {status}")
         if len(payload) != answer["payload_bytes"]:
@@ -59,22 +62,34 @@ class Board:
             raise BoardError("the board does not answer")
         packet = frame[:-1].replace(b"\xdb\xdc", END).replace(b"\xdb\xdd", ESCAPE)
         word = int.from_bytes(packet[:_WORD_BYTES], "little")
-        layout = self._manifest["status_word"].items()
+        layout = self.manifest["status_word"].items()
         answer = {name: word >> at["shift"] & (1 << at["bits"]) - 1 for name, at in layout}
         return answer, packet[_WORD_BYTES:]
 
 
-def exchange(board: Board) -> None:
+def exchange(board: Board) -> list[str]:
+    """Return the operations that the board has, once all have given the right answers."""
+    commands = board.manifest["commands"]
+    reference = getattr(ml_kem, board.manifest["scheme"].upper().replace("-", "_"))
     seed = os.urandom(64)
-    keys = board.run("keygen", randomness=seed)
-    sent = board.run("encaps", public_key=keys["public_key"], randomness=os.urandom(32))
-    got = board.run("decaps_seed", ciphertext=sent["ciphertext"], seed=seed)
-    public_key, secret_key = ML_KEM_512.key_derive(seed)
-    if keys != {"public_key": public_key, "secret_key": secret_key}:
-        raise BoardError("the keys differ from kyber-py's")
-    secret = ML_KEM_512.decaps(secret_key, sent["ciphertext"])
-    if not sent["shared_secret"] == got["shared_secret"] == secret:
+    public_key, secret_key = reference.key_derive(seed)
+    if "keygen" in commands:
+        keys = board.run("keygen", randomness=seed)
+        if keys != {"public_key": public_key, "secret_key": secret_key}:
+            raise BoardError("the keys differ from kyber-py's")
+    secret, ciphertext = reference.encaps(public_key)
+    answers = []
+    if "encaps" in commands:
+        answers.append(board.run("encaps", public_key=public_key, randomness=os.urandom(32)))
+        ciphertext = answers[0]["ciphertext"]
+        secret = reference.decaps(secret_key, ciphertext)
+    if "decaps_seed" in commands:
+        answers.append(board.run("decaps_seed", ciphertext=ciphertext, seed=seed))
+    elif "decaps" in commands:
+        answers.append(board.run("decaps", ciphertext=ciphertext, secret_key=secret_key))
+    if any(answer["shared_secret"] != secret for answer in answers):
         raise BoardError("the shared secret differs from kyber-py's")
+    return [name for name in ("keygen", "encaps", "decaps") if name in commands]
 
 
 if __name__ == "__main__":
@@ -85,7 +100,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     try:
         with serial.Serial(arguments.port, BAUD, timeout=arguments.timeout) as port:
-            exchange(Board(port, arguments.manifest))
+            *others, last = exchange(Board(port, arguments.manifest))
     except (BoardError, OSError, ValueError) as error:
         parser.exit(1, f"{parser.prog}: {error}\n")
-    print("keygen, encaps and decaps agree with kyber-py")
+    print(f"{', '.join(others)} and {last} agree" if others else f"{last} agrees", "with kyber-py")

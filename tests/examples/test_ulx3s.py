@@ -1,84 +1,40 @@
 """The ULX3S example: its host script against its own simulated top level, and its bitstream."""
 
-import ctypes
-import importlib.util
-import os
-import select
-import subprocess
-import sys
-import threading
-import tty
-from pathlib import Path
-
 import pytest
 from kyber_py.ml_kem import ML_KEM_512
 
-from ringsmith.sim.build import build_library
-from ringsmith.sim.model import Model, Settings
-from support import ROOT
+from support.boards import run_host, script, serial_port, simulator, terminal
 
-EXAMPLE = ROOT / "examples" / "ulx3s"
-
-
-def script(name):
-    spec = importlib.util.spec_from_file_location(name, EXAMPLE / f"{name}.py")
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+BOARD = {
+    "CYCLES_PER_BIT": 25,
+    "CLOCK": "top.clk_25mhz",
+    "IS_BUSY": "top.led_busy",
+    "RELEASE_BUTTON": "top.button_zeroize = 0",
+    "PATIENCE": 20_000,
+}
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    core, build = tmp_path_factory.mktemp("example") / "core", script("build")
-    harness = Path(__file__).with_name("serial_line.cpp")
-    return core / "manifest.json", build_library(build.write_sources(core), build.TOP, harness)
+    return simulator(tmp_path_factory.mktemp("example"), "ulx3s", BOARD)
 
 
 @pytest.fixture
-def terminal():
-    near, far = os.openpty()
-    tty.setraw(far)
-    yield near, os.ttyname(far)
-    os.close(near)
-    os.close(far)
-
-
-@pytest.fixture
-def port(built, terminal):
-    """The name of a terminal whose other end is wired to the simulated board's serial pins."""
-    (near, name), stop = terminal, threading.Event()
-    board = Model(built[1], Settings(seed=1))
-
-    def serve():
-        out, count = ctypes.create_string_buffer(1 << 14), ctypes.c_int()
-        while not stop.is_set():
-            if select.select([near], [], [], 0.05)[0]:
-                data = os.read(near, 4096)
-                board.call("rs_talk", data, len(data), out, len(out), ctypes.byref(count))
-                os.write(near, out.raw[: count.value])
-
-    thread = threading.Thread(target=serve)
-    thread.start()
-    yield name
-    stop.set()
-    thread.join()
-
-
-def run_host(*arguments):
-    command = [sys.executable, EXAMPLE / "host.py", *arguments]
-    return subprocess.run(command, capture_output=True, text=True)
+def port(built):
+    with serial_port(built[1]) as name:
+        yield name
 
 
 @pytest.mark.ci
 def test_the_host_script_exchanges_a_key(built, port):
     done = run_host(port, built[0], "--timeout", "300")
     assert (done.returncode, done.stderr) == (0, "")
-    assert "agree with kyber-py" in done.stdout
+    assert done.stdout == "keygen, encaps and decaps agree with kyber-py\n"
 
 
 @pytest.mark.ci
 def test_the_link_recovers_and_errors_have_names(built, port):
-    host = script("host")
+    host = script("ulx3s", "host")
     with host.serial.Serial(port, timeout=300) as line:
         line.write(b"\x02\x01half a command\xdb")
         board = host.Board(line, built[0])
@@ -89,14 +45,15 @@ def test_the_link_recovers_and_errors_have_names(built, port):
 
 
 @pytest.mark.ci
-def test_a_silent_board_is_one_line_of_error(built, terminal):
-    done = run_host(terminal[1], built[0], "--timeout", "0.1")
+def test_a_silent_board_is_one_line_of_error(built):
+    with terminal() as (_, name):
+        done = run_host(name, built[0], "--timeout", "0.1")
     assert (done.returncode, done.stderr) == (1, "host.py: the board does not answer\n")
 
 
 @pytest.mark.slow
 def test_the_bitstream(tmp_path):
-    print(script("build").build(tmp_path))
+    print(script("ulx3s", "build").build(tmp_path))
     bitstream = (tmp_path / "ulx3s.bit").read_bytes()
     assert b"LFE5U-85F" in bitstream[:64]
     assert len(bitstream) > 300_000
