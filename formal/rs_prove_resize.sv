@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 //
-// rs_resize passes each half once, the low one first, if offers at its input hold.
+// rs_resize passes each part once, the low one first, if offers at its input hold.
 module rs_prove_resize #(
   parameter int unsigned InWidth  = 24,
   parameter int unsigned OutWidth = 48
@@ -28,26 +28,37 @@ module rs_prove_resize #(
   assign given = out_valid_o && out_ready_i;
 
   if (OutWidth > InWidth) begin : gen_widen
-    logic [InWidth-1:0] last_q;
-    logic               odd_q;  // the number of words taken
+    localparam int unsigned Parts = OutWidth / InWidth;
+
+    logic [Parts-2:0][InWidth-1:0] last_q;   // the words taken, the latest on top
+    logic [$clog2(Parts)-1:0]      count_q;  // and their number
+    logic                          held;     // the module has those of this beat
 
     always_ff @(posedge clk_i) begin
-      if (taken) {odd_q, last_q} <= {!odd_q, in_data_i};
-      if (rst_i) odd_q <= 1'b0;
+      if (taken) last_q <= $bits(last_q)'({in_data_i, last_q} >> InWidth);
+      count_q <= rst_i ? '0 : count_q + taken;
     end
 
-    assign {offers, due} = {in_valid_i && odd_q, in_data_i, last_q};
-    assign takes         = odd_q ? given : in_valid_i;
-    assign invariant     = u_dut.gen_widen.high_q == odd_q &&
-                           (!odd_q || u_dut.gen_widen.low_q == last_q);
+    always_comb begin
+      held = 1'b1;
+      for (int count = 1; count < Parts; count++) begin
+        for (int p = 0; p < count; p++) begin
+          if (32'(count_q) == count) held &= u_dut.gen_widen.low_q[p] == last_q[Parts-1-count+p];
+        end
+      end
+    end
+
+    assign {offers, due} = {in_valid_i && count_q == '1, in_data_i, last_q};
+    assign takes         = count_q == '1 ? given : in_valid_i;
+    assign invariant     = u_dut.gen_widen.part_q == count_q && held;
   end else if (OutWidth < InWidth) begin : gen_narrow
-    logic odd_q;  // the number of words given
+    logic [$clog2(InWidth/OutWidth)-1:0] count_q;  // the number of words given
 
-    always_ff @(posedge clk_i) odd_q <= !rst_i && odd_q != given;
+    always_ff @(posedge clk_i) count_q <= rst_i ? '0 : count_q + given;
 
-    assign {offers, due} = {in_valid_i, OutWidth'(in_data_i >> (odd_q ? OutWidth : 0))};
-    assign takes         = odd_q && given;
-    assign invariant     = u_dut.gen_narrow.high_q == odd_q;
+    assign {offers, due} = {in_valid_i, OutWidth'(in_data_i >> 32'(count_q) * OutWidth)};
+    assign takes         = count_q == '1 && given;
+    assign invariant     = u_dut.gen_narrow.part_q == count_q;
   end else begin : gen_same
     assign {offers, due, takes, invariant} = {in_valid_i, in_data_i, given, 1'b1};
   end

@@ -13,7 +13,10 @@ from tools import store
 from tools.rows import STALE, Core
 
 _PLOTTED = (
-    *((f"ml-kem-768 profile={profile}", "") for profile in ("fast", "compact", "turbo")),
+    *(
+        (f"ml-kem-768 profile={profile}", "")
+        for profile in ("tiny", "compact keccak=slices32", "compact", "fast", "turbo")
+    ),
     ("ml-kem", "768"),
 )
 

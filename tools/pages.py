@@ -18,8 +18,8 @@ The first word names it, and the others are its arguments:
 - ``diagram`` takes a core's label; ``jobs`` a label and names of its tables; ``description`` the
   name of a function of ml_kem.py.
 - ``hls-ladder`` and ``hls-profile`` take a scheme.
-- ``modules``, ``exchange``, ``parameter-sets``, ``litex``, ``hls-clocks``, ``hls-gains``,
-  ``masking-shares``, ``masking-probing`` and ``masking-leakage`` take nothing.
+- ``modules``, ``devices``, ``exchange``, ``parameter-sets``, ``litex``, ``hls-clocks``,
+  ``hls-gains``, ``masking-shares``, ``masking-probing`` and ``masking-leakage`` take nothing.
 """
 
 import json
@@ -37,6 +37,7 @@ from ringsmith.measure.records import Kind, Records
 from tools import (
     comparisons,
     context,
+    devices,
     hls_figures,
     host,
     masking_figures,
@@ -71,6 +72,7 @@ _NAMES = (
     "against",
     "software",
     "projection",
+    "devices",
 )
 _MARKED = re.compile(r"(<!-- table: (.*?) -->\n).*?(<!-- end table -->)", re.DOTALL)
 _NOTE = f"{rows.STALE} Measured on RTL that has changed since, or that was not recorded."
@@ -87,6 +89,8 @@ def _body(known: Records, root: Path, name: str, *arguments: str) -> str:
         return markup.markdown(rows.table(name, known, arguments))
     if name in tables.COMPARISONS:
         return comparisons.of_a_sweep(name, known, arguments[0], arguments[1:])
+    if name == "devices":
+        return markup.markdown(devices.table(known))
     if name == "against":
         return comparisons.against(known, arguments)
     chosen = {label: known[label] for label in records.select(known, arguments)}

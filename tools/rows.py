@@ -1,6 +1,6 @@
 """The rows of the documentation's tables, from the records and the published designs."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from math import ceil
@@ -24,6 +24,7 @@ _BARE = (("pke_keygen",), ("encrypt",), ("decrypt",))
 _NTT = (("forward",), ("inverse",), ("pointwise",), ("multiply",))
 _XC7 = {"lut": "LUT", "ff": "FF", "dsp": "DSP", "bram36": "BRAM36"}
 _ECP5 = {"lut4": "LUT4", "mult18": "18x18 multipliers", "bram18": "18 kb RAMs"}
+_ICE40 = {"cells": "cells", "dsp": "DSP", "bram4": "4 kb RAMs", "spram": "SPRAMs"}
 _compiled = cache(design_of)
 
 
@@ -216,12 +217,21 @@ def _xc7(cores: Sequence[Core]) -> Rows:
 
 def _ecp5(cores: Sequence[Core]) -> Rows:
     yield ["core, on an ECP5-85", *_ECP5.values(), "MHz, median", "by placer seed"]
+    yield from _routed(cores, Kind.ECP5, _ECP5)
+
+
+def _ice40(cores: Sequence[Core]) -> Rows:
+    yield ["core, on an iCE40 UP5K", *_ICE40.values(), "MHz, median", "by placer seed"]
+    yield from _routed(cores, Kind.ICE40, _ICE40)
+
+
+def _routed(cores: Sequence[Core], kind: Kind, resources: Iterable[str]) -> Rows:
     for core in cores:
-        if figures := core.figures(Kind.ECP5):
+        if figures := core.figures(kind):
             mhz = int(ecp5.median_mhz(figures))  # never rounded up
             seeds = ", ".join(f"{one:.1f}" for one in figures["seeds"].values())
-            cells = (*map(figures.get, _ECP5), mhz, seeds)
-            yield [f"`{core.label}`", *(core.mark(cell, Kind.ECP5) for cell in cells)]
+            cells = (*map(figures.get, resources), mhz, seeds)
+            yield [f"`{core.label}`", *(core.mark(cell, kind) for cell in cells)]
 
 
 def _units(cores: Sequence[Core]) -> Rows:
@@ -293,6 +303,7 @@ TABLES: Mapping[str, Callable[[Sequence[Core]], Rows]] = {
     "wipes": _wipes,
     "xc7": _xc7,
     "ecp5": _ecp5,
+    "ice40": _ice40,
     "units": _units,
     "efficiency": _efficiency,
     "time": _time,

@@ -20,9 +20,12 @@ slow = pytest.mark.slow
     [
         *((f"ML-KEM-{level}", "fast") for level in LEVELS),
         ("ML-KEM-768", "compact"),
+        ("ML-KEM-768", "tiny"),
         ("ML-DSA-44", "fast"),
         *(pytest.param(scheme, "fast", marks=slow) for scheme in ML_DSA[1:]),
         *(pytest.param(scheme, "compact", marks=slow) for scheme in ML_DSA),
+        *(pytest.param(f"ML-KEM-{level}", "tiny", marks=slow) for level in (512, 1024)),
+        *(pytest.param(scheme, "tiny", marks=slow) for scheme in ML_DSA),
     ],
 )
 def test_every_acvp_case(cli, scheme, profile):

@@ -45,6 +45,8 @@ OTHER_BUILDS = [
     ("ml-dsa-44", {"profile": "compact", "entropy_port": "yes"}),
     ("ml-kem-512", {"profile": "masked", "slots": 1, "slot_lock": "yes"}),
     ("ml-dsa", {}),
+    ("ml-kem", {"profile": "tiny"}),
+    ("ml-dsa-44", {"profile": "tiny", "operations": "verify"}),
 ]
 
 

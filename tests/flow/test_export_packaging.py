@@ -217,6 +217,7 @@ def listed_rams(exported, top):
         ("ntt", {"q": 12289, "n": 1024}),
         ("ml-dsa-44", {"operations": "verify"}),
         pytest.param("ml-kem-512", {"profile": "masked", "slots": 1}, marks=pytest.mark.slow),
+        pytest.param("ml-dsa-44", {"profile": "tiny"}, marks=pytest.mark.slow),
         *(pytest.param(f.schemes[0], {}, marks=pytest.mark.slow) for f in catalog.FAMILIES),
     ],
 )

@@ -22,6 +22,8 @@ INDUCTIONS = [
     ("resize InWidth=24 OutWidth=48", 1),
     ("resize InWidth=48 OutWidth=24", 1),
     ("resize InWidth=24 OutWidth=24", 1),
+    ("resize InWidth=16 OutWidth=64", 1),
+    ("resize InWidth=64 OutWidth=16", 1),
     ("bit_reader Width=48 Grain=4", 1),
     slow("bit_reader Width=46 Grain=2", 1),
     slow("bit_reader Width=24 Grain=8", 1),

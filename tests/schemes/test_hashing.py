@@ -18,7 +18,8 @@ from support.host import status_word
 from support.steps import check
 
 RATES = {"sha3-256": 136, "sha3-512": 72, "shake128": 168, "shake256": 136}
-OTHERS = ["ml-kem-512 profile=compact", "ml-kem-512 profile=turbo", "ml-dsa-44", "ml-kem-dsa"]
+OTHERS = [f"ml-kem-512 profile={profile}" for profile in ("compact", "turbo", "tiny")]
+OTHERS += ["ml-dsa-44", "ml-kem-dsa"]
 on_each = pytest.mark.parametrize(
     "label", cores([TRUSTED_KEM, TRUSTED_DSA, *(f"{other} hashing=yes" for other in OTHERS)])
 )

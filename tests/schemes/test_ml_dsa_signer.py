@@ -43,7 +43,10 @@ def core():
 
 @pytest.fixture(
     scope="module",
-    params=["fast", *(pytest.param(name, marks=pytest.mark.slow) for name in ("compact", "turbo"))],
+    params=[
+        "fast",
+        *(pytest.param(name, marks=pytest.mark.slow) for name in ("compact", "turbo", "tiny")),
+    ],
 )
 def starved(request):
     """ML-DSA-65 with a cap of 3 attempts, whose samplers first try too few blocks."""

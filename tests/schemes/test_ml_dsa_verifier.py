@@ -20,6 +20,7 @@ CORES = [
         *((level, {}) for level in LEVELS),
         (87, {"profile": "compact", "operations": "verify"}),
         (44, {"profile": "compact"}),
+        (87, {"profile": "tiny", "operations": "verify"}),
     )
 ]
 

@@ -20,6 +20,14 @@ ML_KEM = ["ml-kem-512", "ml-kem-768", "ml-kem-1024"]
 KYBER = ["kyber-512", "kyber-768", "kyber-1024"]
 TURBO = [f"{scheme} profile=turbo" for scheme in (*ML_KEM, "kyber-768")]
 MASKED = [f"{scheme} profile=masked" for scheme in ML_KEM]
+TINY = [f"{scheme} profile=tiny" for scheme in (*ML_KEM, "kyber-768")]
+FOLDED = [
+    "ml-kem-768 profile=tiny keccak=lanes",
+    "ml-kem-512 profile=tiny keccak=round reduction=barrett",
+    "ml-kem-768 profile=compact keccak=slices32",
+    "ml-kem-512 keccak=lanes",
+    "ml-kem-512 profile=turbo keccak=slices16",
+]
 TWO_BY_TWO = [
     *(f"{scheme} arrangement=2x2 reduction=k2red" for scheme in (*KYBER, "ml-kem-512")),
     "ml-kem-768 arrangement=2x2 profile=turbo",
@@ -48,11 +56,13 @@ def with_coefficient(key, index, value):
 
 
 @pytest.mark.parametrize("stall", [0, 0.3, 0.9])
-@pytest.mark.parametrize("label", cores(ML_KEM + KYBER + TURBO + TWO_BY_TWO + MASKED))
+@pytest.mark.parametrize(
+    "label", cores(ML_KEM + KYBER + TURBO + TWO_BY_TWO + MASKED + TINY + FOLDED)
+)
 def test_every_operation_agrees_with_kyber_py(label, stall):
     scheme, random = label.split()[0], Random(f"{label} {stall}")
     with simulate(label, stall=stall, seed=random.getrandbits(32)) as core:
-        for _ in range(8):
+        for _ in range(2 if label in TINY + FOLDED else 8):
             steps = Reference(scheme).exchange(random)
             assert len(steps) == (3 if scheme in ML_KEM else 6)
             random.shuffle(steps)  # no command may lean on the one before

@@ -11,6 +11,7 @@ from ringsmith.compiler import wipe
 from ringsmith.compiler.route import Netlist
 from ringsmith.flow.netlist import unit_of
 from ringsmith.measure import records
+from ringsmith.units.samplers import SerialSampler
 from support.cores import design_of
 
 
@@ -46,6 +47,9 @@ def measured(probe, runs, cycles):
         "ml-kem-512 profile=turbo",
         "ml-kem-512 arrangement=2x2 reduction=k2red",
         "ml-kem-512 arrangement=2x2 reduction=shift-add profile=compact",
+        "ml-kem-512 profile=tiny",
+        "ml-kem-512 profile=tiny keccak=lanes sponge_buffers=2",
+        "ml-dsa-44 profile=tiny",
         "ml-dsa-44",
         "ml-dsa-44 profile=turbo",
         "saber",
@@ -75,4 +79,6 @@ def test_no_unit_takes_longer_than_it_says(label):
             if cycles > said[unit]:
                 late[name, unit] = cycles, said[unit]
     assert late == {}
-    assert seen >= set(design.units[1:-1]), "the comparison must see each unit's data"
+    # The reset, which comes a cycle before the wipe, clears all of a serial sampler.
+    cleared = {name for name, unit in netlist.units.items() if isinstance(unit, SerialSampler)}
+    assert seen >= set(design.units[1:-1]) - cleared, "the comparison must see each unit's data"

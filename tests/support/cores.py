@@ -32,6 +32,7 @@ BUILT = {
     "kyber-768": QUICK,
     "ntru-hps-2048-509": QUICK,
     "ml-kem-768 profile=compact": QUICK,
+    "ml-kem-768 profile=tiny": QUICK,
     "newhope-512": QUICK,
     "frodokem-640": QUICK,
     "saber": QUICK,
@@ -56,6 +57,8 @@ BUILT = {
     "ml-dsa-65": CI,
     "ml-dsa-87": CI,
     "ml-dsa-87 profile=compact operations=verify": CI,
+    "ml-dsa-44 profile=tiny": CI,
+    "ml-kem-768 profile=tiny keccak=lanes": CI,
     "saber multiplier=ntt": CI,
     "ntru-hrss-701": CI,
     "lwe-640 security=cpa prng=trivium": CI,
@@ -83,6 +86,10 @@ STANDARD = {
     "ml-kem-512 arrangement=2x2 reduction=k2red": SLOW,
     "ml-dsa-44 slots=1": SLOW,
     "ml-dsa-44 profile=turbo": SLOW,
+    "ml-kem-768 profile=tiny": SLOW,
+    "ml-kem-512 profile=tiny keccak=lanes": SLOW,
+    "ml-kem-512 keccak=slices32": SLOW,
+    "ml-dsa-44 profile=tiny": SLOW,
 }
 # Likewise, the cores that are judged by a model.
 MODELLED = {

@@ -111,3 +111,27 @@ def test_a_unit_alone_stands_by_the_published_one_of_its_size():
     ours, theirs, _ = page.splitlines()[4:7]
     assert "| invert | 3,500† | 3,300† |" in ours
     assert "n = 821 | invert | 1,846 | - | 8,534 | 5,479 | 0 | 0 | published: Table 6" in theirs
+
+
+def test_a_part_gets_the_fastest_core_that_fits_it_in_its_own_cells():
+    def core(cycles, **kinds):
+        return {"cycles": {"cycles": {method: {"mean": cycles} for method in CYCLES}}, **kinds}
+
+    small = {"lut": 3_000, "ff": 2_000, "dsp": 2, "bram36": 4}
+    known = {
+        "ml-kem-768 profile=tiny": core(30, xc7=small, ecp5={"lut4": 1, "mult18": 1, "bram18": 1}),
+        "ml-kem-768 profile=compact": core(20, xc7={**small, "lut": 9_500}),
+        "ml-kem-768 profile=fast": core(10, xc7={**small, "dsp": 91}),
+        "ml-kem-768 operations=keygen": {
+            "cycles": {"cycles": {"keygen": {"mean": 1}}},
+            "xc7": small,
+        },
+    }
+    rows = [row.split(" | ") for row in table("devices", known).splitlines() if " | " in row]
+    chosen = {part.removeprefix("| "): kem for part, _, kem, *_ in rows}
+    assert chosen["Spartan-7 S6"] == "`profile=tiny`, 80%†"
+    assert chosen["Artix-7 15T"].startswith("`profile=tiny`")  # compact would fill 91% of it
+    assert chosen["Artix-7 35T"].startswith("`profile=compact`")  # fast has a DSP too many
+    assert chosen["Artix-7 100T"].startswith("`profile=fast`")
+    assert chosen["ECP5-85"].startswith("`profile=tiny`")  # no other has figures in its cells
+    assert chosen["iCE40 UP5K"] == "-"

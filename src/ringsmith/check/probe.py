@@ -29,6 +29,9 @@ TRACED = [
     *(("rs_ball_sampler", name) for name in ("source", "i_q", "move", "placing_q")),
     ("rs_sponge", "phase_q"),
     ("rs_sponge", "round_q"),
+    *(("rs_folded_sponge", name) for name in ("step_q", "lane_q")),
+    *(("rs_keccak_slices", name) for name in ("group_q", "pass_q")),  # the addresses of its RAMs
+    ("rs_single_port_ram", "addr_i"),
     ("rs_phases", "program_o"),
     ("rs_core", "activity"),
     ("rs_port", "halves_o"),

@@ -55,6 +55,6 @@ def machine(config: Config, k: int) -> Machine:
         WordUnit("words"),
     )
     # keccak=lanes is for parts with small LUTs and small RAMs, where even a short table is cheaper
-    # in a RAM. Elsewhere each would take half a block RAM, to save 50 LUTs.
-    most_rows = 16 if config.options["keccak"] == "lanes" else 128
+    # in a RAM. Elsewhere each takes half a block RAM to save some 50 LUTs, so only long ones do.
+    most_rows = 16 if config.options["keccak"] == "lanes" else 96
     return tiny.with_tables_in_ram(Machine(units, tiny.memory("words")), most_rows)

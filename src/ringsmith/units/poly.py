@@ -5,7 +5,7 @@ order, which starts many things at once. Its steps are therefore lazy. Each retu
 that records no job. The jobs follow when a codec needs the value, and again if it is needed again.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ringsmith.compiler.jobs import End, Job, Routine
@@ -148,16 +148,25 @@ class PolySteps(SamplerSteps):
     def __init__(self, name: str, machine: Machine) -> None:
         super().__init__(name, machine)
         self._unit = self.bind(PolyUnit)
+        self._unused: list[Job] = []  # the makers of the streams that are not yet started
 
     def _begin(self, name: str) -> None:
         super()._begin(name)
         self._held: dict[Job, int] = {}  # the slot of each transform, the oldest first
 
+    def finish(self) -> Routine:
+        """A stream that nothing needs is never started, and any check on it would be lost."""
+        if self._unused:
+            raise CompileError(f"{self._unused[0].name} is never used")
+        return super().finish()
+
     # ---- The steps.
 
     def deferred(self, name: str, domain: Domain, secret: bool, *terms: Callable[[], Poly]) -> Poly:
         """Return the sum of the streams that these steps will give."""
-        return Streamed(*_unbound(name), self._unit.ring, domain, secret, terms)
+        poly = Streamed(*_unbound(name), self._unit.ring, domain, secret, terms)
+        self._unused.append(poly.maker)
+        return poly
 
     def sample_ntt(self, name: str, seed: Bytes, suffix: bytes) -> Poly:
         step = super().sample_ntt
@@ -203,11 +212,16 @@ class PolySteps(SamplerSteps):
         if not isinstance(value, Deferred):
             return value
         if isinstance(value, Streamed) and len(value.terms) == 1:
-            return value.terms[0]()
+            return next(self._started(value))
         if isinstance(value, Transformed) and value.domain is Domain.NTT:
             return self._give(value.name, self._entry(value), value, value.secret)
         self._place(value, SUM)
         return self._give(value.name, SUM, value, value.secret)
+
+    def _started(self, poly: Streamed) -> Iterator[Poly]:
+        """Start each term when the one before it has been taken."""
+        self._unused = [maker for maker in self._unused if maker is not poly.maker]
+        return (term() for term in poly.terms)
 
     def _job(self, name: str, kind: str, slot: int, **fields: Value) -> Job:
         unit, row = self._unit, {"kind": kind, "slot": slot, **fields}
@@ -237,8 +251,7 @@ class PolySteps(SamplerSteps):
     def _add(self, poly: Poly, slot: int, *, fresh: bool = False, negate: bool = False) -> None:
         if isinstance(poly, Deferred) and not isinstance(poly, Streamed):
             raise CompileError(f"{poly.name} must come from another unit, to be added to a result")
-        for at, term in enumerate(poly.terms if isinstance(poly, Streamed) else [lambda: poly]):
-            stream = term()
+        for at, stream in enumerate(self._started(poly) if isinstance(poly, Streamed) else [poly]):
             self._take(stream, stream.name, "PolyAdd", slot, fresh=fresh and not at, negate=negate)
 
     def _add_up(self, total: Sum) -> None:

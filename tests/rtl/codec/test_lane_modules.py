@@ -249,10 +249,11 @@ def test_matrix_samples_every_pair_of_binomial_halves():
     assert got == [*range(4), *((a.bit_count() - b.bit_count()) % 2**16 for a, b in pairs)]
 
 
-@pytest.mark.parametrize("count", [4, 2, 8])
-def test_kem_compresses_every_residue_to_every_width(count):
+@pytest.mark.parametrize(("count", "frugal"), [(4, False), (2, False), (8, False), (1, True)])
+def test_kem_compresses_every_residue_to_every_width(count, frugal):
     x = filled(range(KEM_Q), 8)
-    got = Lane("rs_pack_kem", 6, count)(*(({"bits": d}, x) for d in range(1, 13)))
+    lane = Lane("rs_pack_kem", 3, count, Frugal=1) if frugal else Lane("rs_pack_kem", 6, count)
+    got = lane(*(({"bits": d}, x) for d in range(1, 13)))
     for d in range(1, 12):
         fields = [value >> 12 - d for value in got[(d - 1) * len(x) : d * len(x)]]
         assert fields == [nearest(value << d, KEM_Q) % 2**d for value in x]

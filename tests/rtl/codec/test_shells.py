@@ -94,7 +94,7 @@ def packer(count=4, at_top=1, buffer_y=1, latency=6):
 
 @pytest.mark.ci
 @each_stall
-@pytest.mark.parametrize(("count", "at_top", "latency"), [(4, 1, 4), (2, 0, 7)])
+@pytest.mark.parametrize(("count", "at_top", "latency"), [(4, 1, 4), (2, 0, 7), (1, 1, 4)])
 def test_the_unpacker_routes_and_cuts_every_width(count, at_top, latency, stalls):
     random, unit = Random(0), unpacker(count, at_top, latency)
     jobs = random_jobs(random, count, "direct", "addend", "mirror")
@@ -119,7 +119,9 @@ def test_the_unpacker_routes_and_cuts_every_width(count, at_top, latency, stalls
 
 @pytest.mark.ci
 @each_stall
-@pytest.mark.parametrize(("count", "at_top", "buffer_y", "latency"), [(4, 1, 1, 6), (2, 0, 0, 1)])
+@pytest.mark.parametrize(
+    ("count", "at_top", "buffer_y", "latency"), [(4, 1, 1, 6), (2, 0, 0, 1), (1, 1, 0, 3)]
+)
 def test_the_packer_joins_every_width(count, at_top, buffer_y, latency, stalls):
     random, unit = Random(0), packer(count, at_top, buffer_y, latency)
     jobs, sources, expected, ends = (

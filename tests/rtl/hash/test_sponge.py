@@ -1,10 +1,11 @@
-"""rs_sponge against hashlib."""
+"""rs_sponge and rs_folded_sponge against hashlib."""
 
 import hashlib
 from random import Random
 
 import pytest
 
+from ringsmith.units.hash import KECCAKS
 from support.unit_sim import Unit
 from support.unit_streams import pump, unwords, wipe, words
 
@@ -106,3 +107,62 @@ def test_a_block_takes_24_cycles(sponge):
         return len(ticks)
 
     assert cycles(12) - cycles(2) == 240
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        ("slices8", 1),
+        ("lanes", 1),
+        pytest.param(("slices32", 2), marks=pytest.mark.ci),
+        pytest.param(("slices16", 1), marks=pytest.mark.slow),
+        pytest.param(("lanes", 2), marks=pytest.mark.slow),
+    ],
+    ids=str,
+)
+def folded(request):
+    """The sponge, and the figures that the compiler has for it."""
+    keccak, buffers = KECCAKS[request.param[0]], request.param[1]
+    unit = Unit("rs_folded_sponge", Slices=keccak.slices, Buffers=buffers)
+    wipe(unit)
+    return unit, keccak
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_a_folded_sponge_pads_at_each_byte_and_at_the_end_of_a_block(folded, mode):
+    random, size = Random(mode), 64 if mode == "sha3_512" else 32
+    lengths = [*range(8), *(MODES[mode] + d for d in (-9, -8, -1, 0, 1)), 2 * MODES[mode]]
+    check(folded[0], [(mode, random.randbytes(n), size) for n in lengths], stall=0.3)
+
+
+@pytest.mark.parametrize("stall", [0, 0.9])
+def test_a_folded_sponge_squeezes_and_skips_blocks(folded, stall):
+    jobs = [(mode, b"seed", 2 * MODES[mode] + d) for mode in list(MODES)[2:] for d in (-8, 0, 8)]
+    check(folded[0], jobs, stall)
+    offered = beats("shake_128", b"seed", 3 * 168, skip=1) + beats("sha3_256", b"next", 32)
+    expected = digest("shake_128", b"seed", 3 * 168)[-168:] + digest("sha3_256", b"next", 32)
+    assert unwords(pump(folded[0], {"in": offered}, 25, stall=stall)) == expected
+
+
+def test_a_folded_sponge_takes_the_cycles_that_the_compiler_expects(folded):
+    unit, keccak = folded
+
+    def cycles(blocks):
+        ticks = []
+        unit.tick(50)  # for the clearing after the last message
+        offered = beats("shake_128", bytes(168 * blocks), 8)
+        pump(unit, {"in": offered}, 1, stall=0, watch=lambda: ticks.append(1))
+        return len(ticks)
+
+    assert cycles(3) - cycles(1) == 2 * (keccak.permutation + 21 * keccak.word)
+
+
+def test_a_reset_at_any_time_leaves_a_folded_sponge_ready(folded):
+    """A replay resets the sponge for one cycle, with no wipe."""
+    unit, keccak = folded
+    for delay in Random(0).sample(range(keccak.permutation + 60), 12):
+        unit.poke(**beats("shake_256", b"lost", 8)[0], in_valid_i=1)
+        unit.tick(delay)
+        unit.poke(in_valid_i=0)
+        unit.reset(1)
+        check(unit, [("sha3_256", b"kept", 32)], stall=0)

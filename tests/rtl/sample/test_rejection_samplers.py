@@ -55,10 +55,16 @@ def as_jobs(candidates, per_job, stride):
 
 @pytest.mark.parametrize(
     ("q", "stride", "count", "width"),
-    [(3329, 12, 6, 4), (3329, 12, 2, 2), (DSA_Q, 24, 3, 4), (DSA_Q, 24, 2, 2)],
+    [
+        *((3329, 12, count, width) for count, width in ((6, 4), (2, 2), (1, 1))),
+        *((DSA_Q, 24, count, width) for count, width in ((3, 4), (2, 2), (1, 1))),
+    ],
 )
 def test_uniform(q, stride, count, width):
-    unit = Unit("rs_uniform_sampler", Q=q, Stride=stride, Candidates=count, Lanes=width)
+    if width == 1:
+        unit, count = Unit("rs_serial_sampler", Q=q, Stride=stride), 4  # two groups of three bytes
+    else:
+        unit = Unit("rs_uniform_sampler", Q=q, Stride=stride, Candidates=count, Lanes=width)
     random, bits, per_job = Random(count), q.bit_length(), 168 * 8 // stride
     good = [0, q - 1, *random.sample(range(q), 500)]
     candidates = patterned(count, random, good, bad=[q, q + 1, 2**bits - 1])
@@ -66,7 +72,7 @@ def test_uniform(q, stride, count, width):
     noisy = [value | random.getrandbits(stride - bits) << bits for value in candidates]
     kept, verdicts = model(candidates, per_job, lambda value: value < q)
     for stall in (0, 0.5):
-        wipe(unit)
+        unit.reset() if width == 1 else wipe(unit)
         got, judged = feed(unit, as_jobs(noisy, per_job, stride), len(kept) // width - 128, stall)
         assert unlanes(got, width, bits) == kept[: len(got) * width]
         assert judged == verdicts[: len(judged)] and {True, False} == set(judged)

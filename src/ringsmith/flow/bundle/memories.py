@@ -24,6 +24,8 @@ class _Kind:
 # Every module that holds a RAM. Other arrays are only ever indexed by constants.
 _KINDS = {
     "rs_ram": _Kind("mem", read_ports=1, read_latency=1),
+    "rs_single_port_ram": _Kind("mem", read_ports=1, read_latency=1),
+    "rs_keccak_slices": _Kind("mem", read_ports=1, read_latency=0),
     "rs_ntt_engine_ram": _Kind("mem", read_ports=1, read_latency=1, lanes="Lanes"),
     "rs_commutator": _Kind("mem", read_ports=1, read_latency=0),
     "rs_ball_sampler": _Kind("mem", read_ports=1, read_latency=0),
