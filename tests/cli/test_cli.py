@@ -36,7 +36,7 @@ def test_list_gives_the_defaults(cli):
         ("run ml-kem-769", "unknown scheme 'ml-kem-769'"),
         ("run ml-kem-768 --set unroll=2", "'unroll' does not apply"),
         ("run ml-kem-768 --set profile", "name=value"),
-        ("run ml-kem-768 --profile tiny", "'tiny'"),
+        ("run ml-kem-768 --profile small", "'small'"),
         ("run ml-kem-768 --profile fast --set Profile=compact", "twice"),
         ("run ml-kem-768 --stall nan", "stall"),
         ("bench ml-kem-768 --runs 0", "--runs"),

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from ringsmith import catalog
+from ringsmith import catalog, toolchain
 from ringsmith.design import Config, Design
 from ringsmith.errors import FitError, ToolError
-from ringsmith.flow import ice40
+from ringsmith.flow import ice40, yosys
+from support.exports import Exported, in_verilator
 
 RAMS = """
 module rs_rams (
@@ -129,3 +130,17 @@ def test_the_command_and_its_record(cli):
     record["ice40"]["cells"] //= 2
     Path("r.json").write_text(json.dumps(document))
     assert "REGRESSION" in cli(*regress).out
+
+
+@pytest.mark.slow
+def test_the_mapped_tiny_core_gives_the_known_answers(tmp_path):
+    """Its tables, RAMs and multipliers are then the part's own cells, in Yosys's models of them."""
+    exported = Exported(tmp_path / "core", "ml-kem-768", profile="tiny", keccak="lanes")
+    top = exported["top"]
+    script = ice40.synthesis_script(top, "splitnets; write_verilog -noattr netlist.v")
+    mapped = yosys.run(exported.sources(), top, script, "synthesizing") / "netlist.v"
+    assert all(cell in mapped.read_text() for cell in ("SB_SPRAM256KA", "SB_RAM40_4K", "SB_MAC16"))
+    cells = toolchain.yosys().helpers.parent / "share/yosys/ice40/cells_sim.v"
+    core = ["-Wno-fatal", "-DNO_ICE40_DEFAULT_ASSIGNMENTS", "-MAKEFLAGS", "OPT_FAST=-O1"]
+    run = in_verilator(exported, tmp_path, [*core, mapped, "-v", cells])
+    assert "PASS" in run((exported.directory / exported["testbench"]["vectors"]).read_text())

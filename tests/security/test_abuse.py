@@ -16,10 +16,12 @@ SHORT_CAMPAIGN = [label for label, marks in STANDARD.items() if marks == QUICK]
 
 
 def share(label, among, packets):
-    """A packet costs at least a wipe, so the cores with short wipes take most of them."""
+    """A packet costs at least a wipe, so the cores with short wipes take most of them. A core's
+    patience stands for the length of its commands."""
 
     def weight(label):
-        return max(c.wipe_cycles for c in design_of(label).commands.values()) ** -2
+        design = design_of(label)
+        return (design.patience * max(c.wipe_cycles for c in design.commands.values())) ** -2
 
     return round(packets * weight(label) / sum(map(weight, {label, *among})))
 

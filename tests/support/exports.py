@@ -65,11 +65,14 @@ def in_icarus(directory: Path, build: Sequence[str | Path], *plusargs: str) -> s
     return (directory / "vvp.log").read_text()
 
 
-def in_verilator(exported: Exported, directory: Path) -> Callable[[str], str]:
-    """Build the testbench on the Verilog-2005. Return a function from vectors to what it prints."""
+def in_verilator(
+    exported: Exported, directory: Path, core: Sequence[str | Path] = ()
+) -> Callable[[str], str]:
+    """Build the testbench on the Verilog-2005, or with these arguments for the ``core``. Return a
+    function from vectors to what it prints."""
     build = ["--binary", "--timescale", "1ns/1ns", "--top-module", "rs_tb"]
     build += ["-MAKEFLAGS", "OPT_FAST=-O0 OPT_GLOBAL=-O0 VM_PARALLEL_BUILDS=0"]
-    files = [exported.directory / exported["testbench"]["source"], *exported.verilog()]
+    files = [exported.directory / exported["testbench"]["source"], *(core or exported.verilog())]
     toolchain.verilator().run([*build, *files], directory / "verilator.log")
     simulation = toolchain.Tool((str(directory / "obj_dir" / "Vrs_tb"),), "")
 

@@ -70,8 +70,8 @@ def mac_rate(config: Config) -> int:
 
 
 def patience(config: Config) -> int:
-    """Return the cycles for which a core may be silent. ML-DSA-87 may need 700 permutations before
-    its first attempt ends, and on one butterfly as long again as the others' patience."""
+    """Return the cycles for which a core may be silent. The longest wait is for the first attempt
+    of ML-DSA-87 from a seed: some 700 permutations, and on one butterfly 150,000 cycles more."""
     folded = 1000 * keccak(config).permutation * (config.options["keccak"] != "round")
     return PATIENCE * (2 if config.options["profile"] == "tiny" else 1) + folded
 
