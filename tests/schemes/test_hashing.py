@@ -13,6 +13,7 @@ from ringsmith.protocol import MOST_DIGEST_BYTES, Status
 from ringsmith.sim import framing, hashing, open_core
 from ringsmith.sim.model import Settings
 from ringsmith.sim.stream import Streams, to_beats
+from ringsmith.units.hash import KECCAKS, WHOLE_ROUND
 from support.cores import TRUSTED_DSA, TRUSTED_KEM, cores, design_of, on
 from support.host import status_word
 from support.steps import check
@@ -60,14 +61,18 @@ def test_every_size_around_each_block_boundary(label, function):
 def test_a_long_file_and_a_long_digest_go_at_the_speed_of_the_sponge(label):
     message, blocks = Random(0).randbytes(70_000), 70_000 // 168
     # With one buffer, the sponge stands still while a block leaves.
-    buffers = design_of(label).single.config.options["sponge_buffers"]
+    options = design_of(label).single.config.options
+    buffers, keccak = options["sponge_buffers"], KECCAKS[options["keccak"]]
+    most_in, most_out = 25, 26 if buffers == 2 else 52
+    if keccak != WHOLE_ROUND:  # words move in place
+        most_in = most_out = keccak.permutation + 21 * keccak.word + 1
     with opened(label) as core:
         long_in = core.hash("shake128", io.BytesIO(message), size=32)
         long_out = core.hash("shake128", b"", size=70_000)
     assert long_in.digest == digest("shake128", message, 32)
     assert long_out.digest == digest("shake128", b"", 70_000)
-    assert long_in.cycles < 25 * blocks + 150
-    assert long_out.cycles < (26 if buffers == 2 else 52) * blocks + 150
+    assert long_in.cycles < most_in * (blocks + (keccak != WHOLE_ROUND)) + 150
+    assert long_out.cycles < most_out * (blocks + (keccak != WHOLE_ROUND)) + 150
 
 
 @pytest.mark.slow
