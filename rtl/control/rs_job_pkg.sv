@@ -40,6 +40,8 @@ package rs_job_pkg;
   // Reverses the bits within each byte. A string whose fields have their top bit first, as
   // FrodoKEM's do, then has each field in one piece, reversed.
   function automatic logic [127:0] mirror_bytes(logic [127:0] words);
+    // Left as a loop, it would keep its last argument in a simulator's variable, past any wipe.
+    /*verilator unroll_full*/
     for (int b = 0; b < 128; b++) mirror_bytes[b] = words[b^7];
   endfunction
 
