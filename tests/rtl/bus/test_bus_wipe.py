@@ -7,7 +7,7 @@ from bus_pokes import apb, axi4_lite, pulse, reset, transfer, wishbone
 
 from ringsmith.registers import CONTROL, RX_DATA, TX_DATA
 from support.exports import around_loopback
-from support.unit_sim import Unit
+from support.unit_sim import Unit, grown_apart
 
 
 class Wrapper(Unit):
@@ -30,8 +30,7 @@ def differences(top, play, **parameters):
         play(unit, Random(seed))
         unit.tick(2)
     after = [unit.model.state() for unit in units]
-    # Bytes that differed from the start are the simulator's own pointers.
-    return sum(a == b and c != d for a, b, c, d in zip(*before, *after, strict=True))
+    return grown_apart(before, after)
 
 
 def send(unit, data, last=False):

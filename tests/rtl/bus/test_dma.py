@@ -13,7 +13,7 @@ from ringsmith.flow.bundle.lowering import lower
 from ringsmith.measure.labels import design_of
 from ringsmith.registers import CONTROL, DMA_ACTIONS, DMA_ADDRESS, DMA_QUEUE, STATUS
 from support.exports import Exported, around_loopback
-from support.unit_sim import Unit
+from support.unit_sim import Unit, grown_apart
 
 TOP = "rs_core_dma"
 SLAVE_ERROR, DECODE_ERROR = 2, 3
@@ -205,13 +205,13 @@ def test_a_share_is_gone_before_its_mask_comes_if_the_core_is_masked(masked):
 def residue(moment, ending):
     """Return how many bytes of state differ between two wrappers that moved different secrets."""
     units = [started(seed) for seed in range(2)]
-    before = [unit.model.state() for unit in units]  # which differ in the simulator's pointers
+    before = [unit.model.state() for unit in units]
     for unit in units:
         unit.echo(398)
         unit.until(lambda unit=unit: MOMENTS[moment](unit))
         ENDINGS[ending](unit)
     after = [unit.model.state() for unit in units]
-    return sum(a == b and c != d for a, b, c, d in zip(*before, *after, strict=True))
+    return grown_apart(before, after)
 
 
 def then_wait(action, stalled=False):
