@@ -19,11 +19,8 @@ RECORDED = hls_figures.load(ROOT)
 AGAIN = "run python -m tools.hls_figures, and make docs"
 
 
-def tier(scheme):
-    return pytest.param(scheme, marks=pytest.mark.ci if scheme == "kyber-768" else pytest.mark.slow)
-
-
-@pytest.mark.parametrize("scheme", [tier(scheme) for scheme in LADDERS])
+@pytest.mark.slow
+@pytest.mark.parametrize("scheme", LADDERS)
 def test_every_step_is_right_and_takes_its_recorded_cycles(cli, scheme):
     ran = cli(f"hls {scheme} --json")
     assert ran.status == 0, ran

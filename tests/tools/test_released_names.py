@@ -31,7 +31,7 @@ def test_without_a_checkout_they_say_so(installed, tmp_path, module):
     assert "run it at the top of a checkout" in done.stderr
 
 
-@pytest.mark.ci
+@pytest.mark.slow
 def test_in_a_checkout_they_write_its_pages(tmp_path):
     shutil.copytree(ROOT / "benchmarks", tmp_path / "benchmarks")
     (tmp_path / "docs").mkdir()

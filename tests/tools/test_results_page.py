@@ -71,7 +71,7 @@ def test_the_plot_has_the_marks_of_the_records():
 
     drawn = labels((ROOT / pages.PLOT).read_text(encoding="utf-8"))
     fresh = comparisons.plot(records.load(ROOT / records.DEFAULT_PATH))
-    assert (len(drawn), drawn) == (4, labels(fresh)), "run make docs"
+    assert (len(drawn), drawn) == (6, labels(fresh)), "run make docs"
 
 
 def test_each_paper_has_a_plot_of_todays_records():

@@ -84,11 +84,13 @@ class Bench:
 
 
 def unpacker(count=4, at_top=1, latency=4):
-    return Unit("rs_unpacker", Lanes=count, Widths=EVERY_WIDTH, AtTop=at_top, LaneLatency=latency)
+    parameters = {"AtTop": at_top, "LaneLatency": latency, "MaxBeats": max(64, 128 // count)}
+    return Unit("rs_unpacker", Lanes=count, Widths=EVERY_WIDTH, **parameters)
 
 
 def packer(count=4, at_top=1, buffer_y=1, latency=6):
     parameters = {"AtTop": at_top, "BufferY": buffer_y, "LaneLatency": latency}
+    parameters["MaxBeats"] = max(64, 128 // count)
     return Unit("rs_packer", Lanes=count, Widths=EVERY_WIDTH, **parameters)
 
 
