@@ -6,8 +6,8 @@
 // binary fraction. Rounding to d < Width places looks at only d + 1 of them, so the result is the
 // top d bits of F + 2^(Width-1-d). One division by Q thus serves every d.
 //
-// If it Multiplies, F is the top of x times a reciprocal of Q. That takes a DSP block, and a fifth
-// of the logic where a LUT has four inputs.
+// If it Multiplies, F is the top of x times a reciprocal of Q. That spends a multiplier to save
+// the tables below, which are large where a LUT has four inputs.
 //
 // Otherwise, split x into its six low bits and the rest. Two tables give each part's quotient and
 // remainder:

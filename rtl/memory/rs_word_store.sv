@@ -100,6 +100,8 @@ module rs_word_store
       write_q[0] <= '{offers != '0, 1'b0, AddrWidth'(heads_q[writer]), write_data_i[writer]};
       // The address waits at -1, so that the wipe's first write is to word 0.
       if (rst_i) write_q[0] <= '{wipe_i, 1'b1, wipe_i ? write_q[0].addr + 1'b1 : '1, '0};
+      // A single port cannot read while it writes. So the wipe pauses once word 0 is clear, and
+      // that read clears the last word out of the RAM's output register.
       if (SinglePort && wipe_i && write_q[0].enable && write_q[0].addr == '0) begin
         write_q[0].enable <= 1'b0;
         write_q[0].addr   <= '0;
