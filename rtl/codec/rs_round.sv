@@ -12,6 +12,9 @@
 //   RoundJoint     x = c (s2 + 512 s1)   does both of these at once
 //   RoundHint      x = c t0          gives the hints, and bounds x                  lines 26, 28
 //
+// On a masked core the sums are formed in shares, and come here Summed: x is then t, z or w - c s2
+// itself.
+//
 // reject_o gathers every bound over all jobs since reset or retry_i. It is secret until they have
 // all run, and stops nothing.
 //
@@ -32,6 +35,7 @@ module rs_round
   parameter  int unsigned CodeWidth = 20,  // bits of the widest value that it gives
   parameter  int unsigned FifoDepth = 64,
   parameter  logic [7:0]  Kinds     = '1,  // bit n builds kind n
+  parameter  bit          Summed    = 1'b0,
   localparam int unsigned Width     = $clog2(Q)
 ) (
   input  logic                            clk_i,
@@ -67,10 +71,11 @@ module rs_round
   localparam int unsigned Latency = 2 + 5;
 
   // Sets of kinds.
-  localparam logic [7:0] Lowers   = 1 << RoundLow | 1 << RoundJoint;
-  localparam logic [7:0] TakesY   = 1 << RoundPower2 | 1 << RoundResponse | 1 << RoundJoint;
+  localparam logic [7:0] Lowers   = Summed ? '0 : 1 << RoundLow | 1 << RoundJoint;
+  localparam logic [7:0] TakesY   = Summed ? '0 :
+                                    1 << RoundPower2 | 1 << RoundResponse | 1 << RoundJoint;
   localparam logic [7:0] ReadsW   = 1 << RoundRest | Lowers | 1 << RoundHint;
-  localparam logic [7:0] WritesW  = 1 << RoundHigh | 1 << RoundPower2 | Lowers;
+  localparam logic [7:0] WritesW  = 1 << RoundHigh | 1 << RoundPower2 | 1 << RoundLow | Lowers;
   localparam logic [7:0] NoOutput = 1 << RoundLow | 1 << RoundHint;
 
   typedef struct packed {

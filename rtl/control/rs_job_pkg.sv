@@ -14,7 +14,6 @@ package rs_job_pkg;
   localparam int unsigned RepeatBits = 1;      // of the count of a job's further hashes
   localparam int unsigned HashPorts = 2;       // of a hash unit's outputs
   localparam int unsigned SlotAddrBits = 9;    // of a word in a masked key slot
-  localparam int unsigned SecretWordBits = 3;  // of the words in a secret field of a response
 
   typedef logic [63:0]              word_t;
   typedef logic [StoreAddrBits-1:0] addr_t;     // of a word in the store
@@ -233,6 +232,45 @@ package rs_job_pkg;
     logic          public_y;
     pack_kem_job_t fields;
   } masked_pack_job_t;
+
+  // For rs_masked_unpack_dsa.
+  typedef struct packed {
+    logic            opens;  // the fields are public
+    unpack_dsa_job_t fields;
+  } masked_unpack_dsa_job_t;
+
+  // For rs_kept_sums: give y + x, or the kept polynomial less x.
+  typedef struct packed {
+    logic       valid;
+    logic       use_x;  // else x is zero
+    logic       use_y;
+    logic       use_kept;
+    logic       keeps;  // the result takes the kept one's place
+    logic [3:0] row;    // of that one
+  } sum_job_t;
+
+  // What rs_masked_round does.
+  typedef enum logic [1:0] {
+    MaskedHigh,    // give HighBits of a polynomial
+    MaskedBound,   // note in the verdict whether a coefficient lies between the edges
+    MaskedReject,  // open the verdict, and reject the attempt if one did
+    MaskedFail     // likewise, but fail the command
+  } masked_round_e;
+
+  // For rs_masked_round.
+  typedef struct packed {
+    logic          valid;
+    masked_round_e kind;
+    logic          scaled;  // a coefficient is first multiplied by (q - 1) / 2 gamma2
+    logic [22:0]   low;     // the least residue that breaks the bound; (q + 1) / 2 for HighBits
+    logic [22:0]   high;    // the next that does not
+  } masked_round_job_t;
+
+  // For rs_summand_gate: one polynomial.
+  typedef struct packed {
+    logic valid;
+    logic whole;  // it is public, so each domain has all of it
+  } opening_job_t;
 
   // For rs_masked_choice.
   typedef struct packed {
@@ -459,17 +497,30 @@ package rs_job_pkg;
     SharePair   // the held words go on, each with its word of the mask
   } share_e;
 
-  // For rs_sharer.
+  // A run of the host's words.
   typedef struct packed {
-    logic        valid;
     share_e      kind;
     logic [19:0] words;
+  } share_run_t;
+
+  // For rs_sharer: the next run of a command that is `shared`, and of one that is not.
+  typedef struct packed {
+    logic       valid;
+    share_run_t shared;
+    share_run_t clear;
   } share_job_t;
+
+  // What the words are that rs_word_gate gets.
+  typedef enum logic [1:0] {
+    GateOpen,   // public
+    GateShare,  // secret: domain 0's share passes if the command is `shared`, and else their sum
+    GateMask    // the same again: domain 1's passes if it is `shared`, and else nothing
+  } gate_e;
 
   // For rs_word_gate: the words of one job of the word unit.
   typedef struct packed {
-    logic                      valid;
-    logic [SecretWordBits-1:0] secret_words;  // so many are read twice; 0 if the words are opened
+    logic  valid;
+    gate_e kind;
   } gate_job_t;
 
   // What the word unit does with the words that it reads.

@@ -8,6 +8,9 @@
 // rejected, and always to its end, so its time does not show what rejected it. For the same reason
 // a failed check counts at once only in the last program.
 //
+// Two programs in a row that repeat are one attempt: if the second is rejected, the first runs
+// again. A masked core opens its results only in the second.
+//
 // With Laps, a program that repeats is not reset between attempts. Its tables loop, and the next
 // attempt is under way while one is judged. idle_i then says that the units which make an attempt's
 // results have drained; retry_o lets them go on, and only an accepted attempt ends the program.
@@ -50,6 +53,13 @@ module rs_phases
     $fatal(1, "rs_phases: %0d attempts overflow the counter", Attempts);
   end
 
+  function automatic logic [2**Width-1:0] second_halves();
+    second_halves = '0;
+    for (int p = 1; p < Programs; p++) second_halves[p] = Phases[p].repeats && Phases[p-1].repeats;
+  endfunction
+
+  localparam logic [2**Width-1:0] GoesBack = second_halves();
+
   typedef struct packed {
     logic [Width-1:0] index;    // of the program
     phase_t           phase;
@@ -62,7 +72,7 @@ module rs_phases
   state_t state_d, state_q;
   phase_t phase;
   logic   over;   // this program has ended, and another is due
-  logic   again;  // and it is this one
+  logic   again;  // and it begins the next attempt
   logic   spent;  // but no attempt is left
 
   logic [15:0] step;
@@ -101,6 +111,7 @@ module rs_phases
       retry:   over && !bad_i && !spent && Laps && again,
       clear:   state_q.restart
     };
+    if (over && again && GoesBack[state_q.index]) state_d.index = state_q.index - 1'b1;
     if (rst_i) begin
       state_d       = '0;
       state_d.index = Width'(first_i);

@@ -14,8 +14,8 @@
 // replayed. With digest_given_i, the message stream holds that job's digest, which then replaces
 // the sponge's on output 0.
 //
-// With two Shares, words in and out are pairs of XOR shares. A job may then have a suffix, but no
-// prefix, tail, repeat, message or Trivium; the compiler sees to that.
+// With two Shares, words in and out are pairs of XOR shares. A job may then have a suffix or the
+// host's message, but no prefix, tail, repeat or Trivium; the compiler sees to that.
 //
 // The sponge is rs_sponge; or with fewer than 64 Slices, rs_folded_sponge, which has one share.
 //
@@ -103,7 +103,7 @@ module rs_hash_unit
   always_comb begin
     wide_data_o = key_stream;
     if (!from_trivium) wide_data_o[0] = given_q ? message_data_i : digest[0];
-    out_data_o    = digest;
+    out_data_o    = given_q ? '0 : digest;
     out_data_o[0] = wide_data_o[0];
   end
 
@@ -176,9 +176,9 @@ module rs_hash_unit
       .out_bytes_o   (word_bytes)
     );
 
-    // The closing word is public, so its other share is zero.
+    // The closing word and the host's message are public, so their other share is zero.
     if (Shares == 2) begin : gen_other_share
-      assign word[1] = word_last ? '0 : in_data_i[1];
+      assign word[1] = word_last || in_message ? '0 : in_data_i[1];
     end
 
     // Its reset and wipe reach up to 3,000 flip-flops, so they come from registers of their own.

@@ -7,10 +7,13 @@
 // end of its field, where a last job gives it out: with each word of the mask, if the command is
 // `shared`, and else with zeros. Every pair is refreshed, so the store always gets new shares.
 //
+// In the clear no mask parts one field from the next, so the held words wait until the last field
+// has come. A job therefore names a run for each form of the command.
+//
 // Latency:    3 cycles.
 // Throughput: 1 word a cycle. Neither side can be stalled.
-// Ranges:     a run has 2 to MaxWords words, and fewer than Depth - 2 are held. No field follows
-//             one that holds a secret.
+// Ranges:     a run has 2 to MaxWords words, and fewer than Depth - 2 are held. No public word
+//             follows a field that holds a secret.
 // Wipe:       Depth + 3 cycles; the output is zero after 3.
 module rs_sharer
   import rs_job_pkg::*;
@@ -32,15 +35,17 @@ module rs_sharer
   output logic        idle_o     // no word is on its way
 );
   // ---- The first job comes a cycle after the first word can.
-  word_t word_q;
-  logic  valid_q;
-  logic  pairs, step;
+  word_t      word_q;
+  logic       valid_q;
+  share_run_t run;
+  logic       pairs, step;
 
-  assign pairs = job_i.kind == SharePair;
+  assign run   = shared_i ? job_i.shared : job_i.clear;
+  assign pairs = run.kind == SharePair;
   assign step  = job_i.valid && (valid_q || (pairs && !shared_i));
 
   rs_job_counter #(.MaxBeats(MaxWords)) u_words (
-    .clk_i, .rst_i, .done_o, .beats_i(job_i.words), .step_i(step)
+    .clk_i, .rst_i, .done_o, .beats_i(run.words), .step_i(step)
   );
 
   // ---- The domains part here. Each of the two registers is zero unless the word is its own.
@@ -53,8 +58,8 @@ module rs_sharer
 
     field_q     <= pairs ? '0 : word_q;
     mask_q      <= pairs ? word_q : '0;
-    passes_q    <= step && job_i.kind == SharePass;
-    holds_q     <= step && job_i.kind == ShareHold;
+    passes_q    <= step && run.kind == SharePass;
+    holds_q     <= step && run.kind == ShareHold;
     pairs_q     <= step && pairs;
 
     out_valid_o <= passes_q || pairs_q;

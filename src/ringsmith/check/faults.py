@@ -28,7 +28,7 @@ KINDS = {
 }
 _COMPARATORS = r".*gen_copy\[(\d)\]\.u_compare\.flags_q"  # copy 1 stores its flags inverted
 _DIFFERS_BIT, _VERDICT_BITS = 7, 0b1100  # of those flags; the latter are `failed` and `rejected`
-_MASKED_VERDICTS = r".*u_compare\.verdict_q"  # two shares each, whose sum says "equal so far"
+_MASKED_VERDICTS = r".*u_zero\.verdict_q"  # two shares each, whose sum says "equal so far"
 # Cycles from a pair's first word to the register that records its mismatch, and a spare one.
 _PLAIN_DEPTH, _MASKED_DEPTH = 4, 14
 _STRIDE = 12  # the fewest cycles that are run at a time

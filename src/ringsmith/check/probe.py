@@ -57,14 +57,15 @@ DECISION = [
 # The same of a masked core's choice of key, and of the gate through which that key leaves:
 _STEPS = [
     ("rs_pair_steps", "state_q"),
-    *(("rs_masked_compare", name) for name in ("closed_q", "ended_q")),
+    ("rs_masked_compare", "ended_q"),
+    ("rs_masked_all_zero", "closed_q"),
     *(("rs_masked_choice", name) for name in ("owed_q", "out_valid_o")),
-    *(("rs_word_gate", name) for name in ("count_q", "out_valid_o", "out_last_o")),
+    *(("rs_word_gate", name) for name in ("out_valid_o", "out_last_o")),
 ]
 _SHARES = [
-    *(("rs_masked_compare", name) for name in ("first_q", "difference_q", "quarter_same_q")),
-    *(("rs_masked_compare", name) for name in ("half_same_q", "half_same_q2", "word_q")),
-    *(("rs_masked_compare", name) for name in ("so_far_q", "verdict_q")),
+    ("rs_masked_compare", "first_q"),
+    *(("rs_masked_all_zero", name) for name in ("taken_q", "one_zero_q", "two_zero_q")),
+    *(("rs_masked_all_zero", name) for name in ("two_zero_q2", "group_q", "so_far_q", "verdict_q")),
     *(("rs_masked_select", name) for name in ("difference_q", "otherwise_q", "otherwise_q2")),
     *(("rs_masked_and", name) for name in ("x_q", "crossed_q", "own_q")),
     ("rs_refresh", "share_q"),
@@ -81,7 +82,7 @@ def ending_in(signals: Iterable[tuple[str, str]]) -> str:
 # What a probe shows that is not control: verdicts, data and masks.
 DATA = (
     r".*\.(flags_q|first_q|raised_q|lowered_q)"
-    rf"|.*\.(gen_domain\[\d\]|u_compare|u_select){ending_in(_SHARES)}"
+    rf"|.*\.(gen_domain\[\d\]|u_compare|u_zero|u_select){ending_in(_SHARES)}"
     rf"|.*u_trivium{ending_in(GENERATOR)}"
 )
 

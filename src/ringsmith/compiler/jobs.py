@@ -109,7 +109,7 @@ class Program:
     written: dict[End, int]  # words that earlier programs have left in each region
     queues: Queues = field(default_factory=lambda: defaultdict(list))
     flows: list[Flow] = field(default_factory=list)
-    repeats: bool = False  # until no job rejects
+    repeats: bool = False  # until no job rejects; two in a row do so together
     # If only its last jobs repeat, in laps with no reset between: the words written before those.
     before_laps: dict[End, int] | None = None
     fills_slot: bool = False

@@ -29,7 +29,8 @@ class Layout:
         marks = [_words_of(writer, count) for count in counts]
         for number, program in enumerate(programs):
             first, stop = marks[number : number + 2]
-            jobs = (job for later in programs[number:] for job in later.jobs)
+            goes_back = program.repeats and programs[number - 1].repeats
+            jobs = (job for later in programs[number - goes_back :] for job in later.jobs)
             read = (word for job in jobs for word in job.reads + job.pairs)
             live = (w.index for w in read if w.region.unit == writer and w.index < first)
             start = max((self._places[writer, index] + 1 for index in live), default=0)

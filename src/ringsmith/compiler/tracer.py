@@ -6,7 +6,7 @@ machine's steps are one class that inherits from those that it needs.
 
 import inspect
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -44,17 +44,20 @@ class Tracer:
 
     # ---- The steps that need no unit.
 
-    def receive(self, name: str, size: int, *, public: range = range(0)) -> Bytes:
-        """The next field of the command, with its padding. A secret field may have some ``public``
-        bytes, as a key holds its public key."""
+    def receive(self, name: str, size: int, *, public: Container[int] = ()) -> Bytes:
+        """The next field of the command, with its padding. A secret field may have ``public`` bytes
+        at some offsets, as a key holds its public key."""
         if len(self.routine.programs) > 1:
             raise CompileError(f"{name}: every field is received in the first program")
         region = HOST.end("fields")
         offset = WORD_BYTES * self.routine.region_words.get(region, 0)
         self.routine.request.append(Field(name, offset, size))
         field = self.allocate(region, padded(size), None, secret=name not in PUBLIC_FIELDS)
-        before, within, after = field.split(public.start, len(public), len(field) - public.stop)
-        return before + within.declassified() + after
+        words = list(field.words)
+        for at, word in enumerate(words):
+            if all(WORD_BYTES * at + byte in public for byte in range(WORD_BYTES)):
+                words[at] = replace(word, secret=False)
+        return Bytes(tuple(words))
 
     def then(self, name: str) -> None:
         """Let every step so far finish. Byte strings and kept operands last; streams do not."""
@@ -67,6 +70,13 @@ class Tracer:
         self._repeat()
         yield
         self.then("the ending")
+
+    def if_accepted(self) -> None:
+        """Within `attempts`: the rest of the block runs only if no step so far has rejected."""
+        if [program for program in self.routine.programs if program.repeats] != [self.program]:
+            raise CompileError("only an attempt can be cut in two, and only once")
+        self.then("an attempt's second half")
+        self.program.repeats = True
 
     def laps(self) -> Iterator[int]:
         """Like `attempts`, for a ``for`` statement, but nothing waits for a lap to end. Streams may

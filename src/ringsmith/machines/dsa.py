@@ -6,7 +6,7 @@ from functools import partial
 from typing import Protocol
 
 from ringsmith.compiler.fabric import Fifo, Memory, Skid
-from ringsmith.compiler.language import Ring
+from ringsmith.compiler.language import Bytes, Ring
 from ringsmith.compiler.machine import Link, Machine
 from ringsmith.compiler.unit import WORD, Payload, Unit, power_of_two
 from ringsmith.design import Config, OptionValue
@@ -65,6 +65,10 @@ class DsaSteps(SamplerSteps, RoundingSteps, NttSteps, MacSteps):
     def sponges(self) -> int:
         return len(self.able(HashUnit))
 
+    def sample_secret(self, name: str, seed: Bytes, index: int, bits: int) -> Bytes:
+        """A polynomial of s1 or s2, as a secret key encodes it."""
+        return self.bit_pack(self.sample_small(name, seed, index), bits)
+
 
 class Level(Protocol):
     """What the machine must know of a parameter set, in the symbols of FIPS 204."""
@@ -89,8 +93,10 @@ class Level(Protocol):
     def w1_bits(self) -> int: ...
 
 
-def complete(defaults: options.Options, given: options.Options) -> dict[str, OptionValue]:
-    return tiny.checked(options.from_profile(PROFILES, defaults, given), RING)
+def complete(
+    defaults: options.Options, given: options.Options, profiles: options.Profiles = PROFILES
+) -> dict[str, OptionValue]:
+    return tiny.checked(options.from_profile(profiles, defaults, given), RING)
 
 
 def of_each(levels: Sequence[Level], symbol: str) -> tuple[int, ...]:
@@ -114,14 +120,14 @@ def rounding(config: Config, levels: Sequence[Level], fifo_depth: int) -> Round:
     )
 
 
-def machine(config: Config, levels: Sequence[Level]) -> Machine:
+def machine(config: Config, levels: Sequence[Level], *, may_run_ahead: bool = True) -> Machine:
     """Return the machine for these parameter sets, of which the last is the largest."""
     each = partial(of_each, levels)
     lanes, top, signs = config.number("lanes"), levels[-1], "sign" in config.operations
     sponges, samplers = options.numbered("sponge", config), options.numbered("sampler", config)
     buffers, candidates = config.number("sponge_buffers"), config.number("candidates")
     # Any other NTT is slower than all the rest, so nothing would be gained by running ahead of it.
-    ahead = lanes == 4 and config.options["butterflies"] == "pipeline"
+    ahead = may_run_ahead and lanes == 4 and config.options["butterflies"] == "pipeline"
     codec_lanes = 4 if ahead else 2  # four fields can exceed a word
     # Only signing on four lanes outruns the codecs.
     codec_fifo = 64 if signs and lanes == 4 else 16

@@ -3,15 +3,13 @@
 from dataclasses import replace
 
 from ringsmith.compiler.fabric import Memory
-from ringsmith.compiler.machine import Link, Machine
-from ringsmith.compiler.unit import Unit
+from ringsmith.compiler.machine import Machine
 from ringsmith.design import Config, OptionValue
-from ringsmith.machines import kem, options
+from ringsmith.machines import kem, masked, options
 from ringsmith.units.codec import Packer, Unpacker
-from ringsmith.units.hash import MaskedHashUnit
 from ringsmith.units.masked_codec import MaskedCodecSteps, MaskedCompress, MaskedDecompress
-from ringsmith.units.masked_words import MaskedChoice, MaskedKeyring, MaskedWordSteps
-from ringsmith.units.shares import DigestGate, MaskGenerator, Sharer, SharingSteps, WordGate
+from ringsmith.units.masked_words import MaskedChoice, MaskedWordSteps
+from ringsmith.units.shares import SharingSteps
 
 PROFILES: options.Profiles = {
     **kem.PROFILES,
@@ -24,58 +22,31 @@ PROFILES: options.Profiles = {
     },
 }
 OPTIONS = (replace(kem.OPTIONS[0], choices=tuple(PROFILES)), *kem.OPTIONS[1:])
-_FIXED = {
-    "sponges": "a second masked sponge is not built",
-    "sponge_buffers": "its state is not held in a form that can be read",
-    "keccak": "only a whole round is built in shares",
-    "overlap": "a wipe ends with the masks turned off",
-}
 
 
 class MaskedKemSteps(SharingSteps, MaskedWordSteps, MaskedCodecSteps, kem.KemSteps):
     """All that a description of ML-KEM can say, on shares."""
 
 
-def is_chosen(config: Config) -> bool:
-    return config.options["profile"] == "masked"
-
-
 def complete(defaults: options.Options, given: options.Options) -> dict[str, OptionValue]:
-    chosen = kem.complete(defaults, given, PROFILES)
-    if chosen["profile"] == "masked":
-        options.require_fixed(chosen, PROFILES["masked"], _FIXED)
-    return chosen
+    return masked.checked(kem.complete(defaults, given, PROFILES), PROFILES["masked"])
 
 
 def machine(config: Config, k: int) -> Machine:
-    """Return the plain machine, with a masked unit for each that is not linear, and a gate before
-    each that stays public. A slot holds bytes, which are cheaper to refresh than polynomials."""
-    plain = kem.machine(replace(config, options={**config.options, "slots": 0}), k)
+    """Return the plain machine, with a masked unit for each that is not linear."""
+    plain = kem.machine(masked.without_slots(config), k)
     ring, lanes = kem.RING, config.number("lanes")
-    keyrings = ("keyring",) * bool(config.slots)
-    units: list[Unit] = [
-        MaskedHashUnit("sponge", feeds=("memory", "sampler", "masks")),
+    units = (
         Unpacker("unpack", MaskedDecompress(ring=ring, lanes=lanes)),
         Packer("pack", MaskedCompress(ring=ring, lanes=lanes), y_from=("unpack", "mac")),
         MaskedChoice("choice"),
-        *(MaskedKeyring(name, config.slots) for name in keyrings),
-    ]
-    links = (
-        Link((Sharer("sharer"),), after="host.fields"),
-        Link((DigestGate("matrix_gate"),), after="sponge.to_sampler"),
-        Link((DigestGate("seed_gate"),), after="sponge.to_masks"),
-        Link((WordGate("word_gate"),), before="words.in"),
     )
-    masks = MaskGenerator.serving("masks", [*units, *(link.through[0] for link in links)])
+    memory = Memory(
+        "memory",
+        writers=("sponge", "pack", "choice"),
+        readers=("sponge", "unpack", "choice", "words"),
+        copies=config.number("read_ports"),
+    )
     rows = {**dict(plain.timeline), "words": ("words", "choice")}
-    return replace(
-        plain.replacing(*units, masks),
-        memory=Memory(
-            "memory",
-            writers=("sponge", "pack", "choice", *keyrings),
-            readers=("sponge", "unpack", "choice", "words", *keyrings),
-            copies=config.number("read_ports"),
-        ),
-        links=links,
-        timeline=tuple(rows.items()),
-    )
+    whole = replace(plain.replacing(*units), memory=memory, timeline=tuple(rows.items()))
+    return masked.machine(whole, (), config.slots)

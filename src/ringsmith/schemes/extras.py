@@ -18,7 +18,7 @@ from ringsmith.units.hash import Hash, HashUnit, MessageUnit
 OPTIONS = tuple(Option(name, about, ("no", "yes")) for name, about in EXTRAS.items())
 DEFAULTS: Mapping[str, OptionValue] = dict.fromkeys(EXTRAS, "no")
 _NOT_MASKED = {
-    "hashing": "its sponge takes no message",
+    "hashing": "no gate leads from its sponge to the host",
     "entropy_port": "that port carries secrets whole",
     "secret_port": "that port carries secrets whole",
 }

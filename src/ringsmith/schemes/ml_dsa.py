@@ -14,8 +14,9 @@ from ringsmith.compiler import commands
 from ringsmith.compiler.core import Core, levels
 from ringsmith.compiler.language import Bytes, Poly, Scheme, by_name, join, padded
 from ringsmith.design import Config
-from ringsmith.machines import dsa, options, tiny, tiny_dsa
+from ringsmith.machines import dsa, masked, masked_dsa, options, tiny, tiny_dsa
 from ringsmith.machines.dsa import DsaSteps
+from ringsmith.machines.masked_dsa import MaskedDsaSteps
 from ringsmith.options import Density, Family, Host
 from ringsmith.protocol import Form
 from ringsmith.schemes import extras
@@ -58,6 +59,10 @@ class Parameters:
     @property
     def z_bytes(self) -> int:
         return 32 * self.gamma1.bit_length()
+
+    @property
+    def pk_bytes(self) -> int:
+        return 32 + self.k * T1_BYTES
 
     @property
     def signature_bytes(self) -> int:
@@ -147,7 +152,7 @@ def derive(
         error = secret(p.ell + r)
         a_s1 = hw.intt(hw.dot(a_hat.row(r), s1_hat))
         t = a_s1 + hw.unpack(f"s2[{r}]", error, p.eta, below)  # 5
-        high, low = hw.power2round(r, t)  # 6
+        high, low = hw.power2round(r, hw.opened(f"t[{r}]", t))  # 6; 6.1 lets t0 be known
         t1.append(high)
         t0.append(low)
     return rho + join(t1).declassified(), t0  # 8
@@ -161,8 +166,8 @@ def expand_seed(hw: DsaSteps, p: Parameters, xi: Bytes) -> tuple[Bytes, SecretKe
     secrets: dict[int, Bytes] = {}
 
     def sample(i: int) -> Bytes:
-        s = hw.sample_small(secret_names(p)[i], rho_prime, i)  # 4
-        secrets[i] = hw.bit_pack(s, (2 * p.eta).bit_length())
+        bits = (2 * p.eta).bit_length()
+        secrets[i] = hw.sample_secret(secret_names(p)[i], rho_prime, i, bits)  # 4
         return secrets[i]
 
     a_hat = expand_a(hw, p, rho)  # 3
@@ -179,10 +184,14 @@ def keygen(hw: DsaSteps, p: Parameters) -> None:
 
 
 def receive_secret_key(hw: DsaSteps, p: Parameters) -> SecretKey:
-    """Algorithm 25."""
+    """Algorithm 25. Only K, s1 and s2 are secret (6.1). A masked core checks their range here."""
     sizes = [32, 32, p.tr_bytes] + [p.s_bytes] * (p.ell + p.k) + [T0_BYTES] * p.k
-    rho, key, tr, *vectors = hw.receive("secret_key", sum(sizes)).split(*sizes)
-    return SecretKey(rho.declassified(), key, tr.declassified(), vectors)
+    public = {*range(32), *range(64, sum(sizes[:3])), *range(sum(sizes[: -p.k]), sum(sizes))}
+    rho, key, tr, *vectors = hw.receive("secret_key", sum(sizes), public=public).split(*sizes)
+    if isinstance(hw, MaskedDsaSteps):
+        named = zip(secret_names(p), vectors[: -p.k], strict=False)
+        hw.require_short("s1 and s2", (hw.unpack(*one, p.eta) for one in named), p.eta + 1)
+    return SecretKey(rho, key, tr, vectors)
 
 
 def transformed_key(hw: DsaSteps, p: Parameters, sk: SecretKey) -> Iterator[Poly]:
@@ -193,10 +202,11 @@ def transformed_key(hw: DsaSteps, p: Parameters, sk: SecretKey) -> Iterator[Poly
     s1, s2, t0 = sk.vectors[: p.ell], sk.vectors[p.ell : -p.k], sk.vectors[-p.k :]
     names = iter(key_names(hw, p))
     joined = p.ell if hw.runs_ahead else 0
+    below = None if hw.machine.masked else p.eta + 1  # in shares, `receive_secret_key` checks
     for low, high in zip(s2[:joined], s1, strict=False):
         yield hw.ntt(hw.unpack_joint(next(names), low, high, p.eta))
     for data in s1[joined:] + s2[joined:]:
-        yield hw.ntt(hw.unpack(next(names), data, p.eta, below=p.eta + 1))
+        yield hw.ntt(hw.unpack(next(names), data, p.eta, below))
     for data in t0:
         yield hw.ntt(hw.unpack(next(names), data, 2 ** (D - 1)))
 
@@ -215,7 +225,11 @@ def key_names(hw: DsaSteps, p: Parameters) -> list[str]:
 def sign(hw: DsaSteps, p: Parameters) -> None:
     """Algorithm 7."""
     sk = receive_secret_key(hw, p)  # 1
-    rnd = hw.receive("randomness", 32) if p.final else Bytes()
+    sign_with(hw, p, sk, hw.receive("randomness", 32) if p.final else Bytes())
+
+
+def sign_with(hw: DsaSteps, p: Parameters, sk: SecretKey, rnd: Bytes) -> None:
+    """Algorithm 7, from line 2."""
     a_hat, secrets = expand_a(hw, p, sk.rho), kept_key(hw, p, sk)  # 5, 2-4
     if not hw.runs_ahead:
         # Both go to one memory. Each of the matrix's last entries shares its time with a transform.
@@ -244,8 +258,11 @@ def sign_internal(
     a_hat.make(filler)
     mask_seed = hash_h(hw, "rho''", key + rnd + mu, 64)  # 7
     a_hat.make(filler)
-    loop = overlapped_attempts if hw.runs_ahead else attempts_in_turn
-    accepted = loop(hw, p, a_hat, secrets, mu, mask_seed)  # 8-32
+    if isinstance(hw, MaskedDsaSteps):
+        accepted = attempts_in_shares(hw, p, a_hat, secrets, mu, mask_seed)  # 8-32
+    else:
+        loop = overlapped_attempts if hw.runs_ahead else attempts_in_turn
+        accepted = loop(hw, p, a_hat, secrets, mu, mask_seed)
     signature = accepted + hw.pack_hints(p.omega + p.k)  # 33
     hw.send("signature", signature.declassified(), p.signature_bytes)
 
@@ -257,6 +274,15 @@ def commit(hw: DsaSteps, p: Parameters, a_hat: Matrix, y_hat: list[Poly], mu: By
     return hash_h(hw, "c~", mu + join(w1), p.challenge_bytes).declassified()
 
 
+def commit_to_new_mask(
+    hw: DsaSteps, p: Parameters, a_hat: Matrix, mu: Bytes, seed: Bytes
+) -> tuple[list[Bytes], Bytes]:
+    """Algorithm 7, lines 11 to 15. Return y, encoded, and c~. The core's counter is kappa."""
+    y = [hw.hash_counted(f"y[{s}]", Hash.SHAKE256, seed, p.z_bytes, s) for s in range(p.ell)]
+    y_hat = [hw.ntt(hw.unpack(f"y[{s}]", y[s], p.gamma1)) for s in range(p.ell)]
+    return y, commit(hw, p, a_hat, y_hat, mu)
+
+
 def attempts_in_turn(
     hw: DsaSteps, p: Parameters, a_hat: Matrix, secrets: Iterator[Poly], mu: Bytes, seed: Bytes
 ) -> Bytes:
@@ -264,11 +290,7 @@ def attempts_in_turn(
     k, ell = p.k, p.ell
     s1_hat, s2_hat, t0_hat = (list(islice(secrets, count)) for count in (ell, k, k))
     with hw.attempts():  # 8-10, 31
-        y = [  # 11; the core's counter is kappa
-            hw.hash_counted(f"y[{s}]", Hash.SHAKE256, seed, p.z_bytes, s) for s in range(ell)
-        ]
-        y_hat = [hw.ntt(hw.unpack(f"y[{s}]", y[s], p.gamma1)) for s in range(ell)]
-        c_tilde = commit(hw, p, a_hat, y_hat, mu)  # 12-15
+        y, c_tilde = commit_to_new_mask(hw, p, a_hat, mu, seed)  # 11-15
         c_hat = [hw.ntt(hw.sample_in_ball(c_tilde))]  # 16, 17
         z = []
         # Encoding z takes twice as long as a transform, so the hints go in between.
@@ -278,6 +300,40 @@ def attempts_in_turn(
                 total = hw.unpack(f"y[{i}]", y[i], p.gamma1) + cs1  # 20
                 z.append(hw.response(i, total, p.gamma1.bit_length()))  # 23
             hw.low_bits(i, hw.intt(hw.dot([s2_hat[i]], c_hat)))  # 19, 21, 23
+            hw.make_hint(i, hw.intt(hw.dot([t0_hat[i]], c_hat)))  # 25-28
+    return c_tilde + join(z)
+
+
+def attempts_in_shares(
+    hw: MaskedDsaSteps,
+    p: Parameters,
+    a_hat: Matrix,
+    secrets: Iterator[Poly],
+    mu: Bytes,
+    seed: Bytes,
+) -> Bytes:
+    """The same lines, masked. z and w - cs2 are opened only once both have passed their bounds
+    (Azouaoui et al., TCHES 2023(4)), and the hints are made from them in the open."""
+    k, ell = p.k, p.ell
+    s1_hat, s2_hat, t0_hat = (list(islice(secrets, count)) for count in (ell, k, k))
+    with hw.attempts():  # 8-10, 31
+        y, c_tilde = commit_to_new_mask(hw, p, a_hat, mu, seed)  # 11-15
+        c_hat = [hw.ntt(hw.sample_in_ball(c_tilde))]  # 16, 17
+        kept_z, kept_r = [], []
+        for i in range(k):
+            if i < ell:
+                cs1 = hw.intt(hw.dot([s1_hat[i]], c_hat))  # 18
+                total = hw.unpack(f"y[{i}]", y[i], p.gamma1) + cs1  # 20
+                kept_z.append(hw.bound_response(i, total, p.gamma1 - p.beta))  # 23
+            cs2 = hw.intt(hw.dot([s2_hat[i]], c_hat))  # 19
+            kept_r.append(hw.bound_low_bits(i, cs2, p.gamma2, p.gamma2 - p.beta))  # 21, 23
+        hw.open_verdict()
+        # The multiplier's vector does not outlast a program. z is encoded while c is made again.
+        c_hat = [hw.ntt(hw.sample_in_ball(c_tilde))]
+        bits = p.gamma1.bit_length()
+        z = [hw.response(i, hw.open_kept(kept_z[i]), bits) for i in range(ell)]
+        for i in range(k):
+            hw.low_bits(i, hw.open_kept(kept_r[i]))
             hw.make_hint(i, hw.intt(hw.dot([t0_hat[i]], c_hat)))  # 25-28
     return c_tilde + join(z)
 
@@ -324,18 +380,11 @@ def overlapped_attempts(
 
 def verify(hw: DsaSteps, p: Parameters) -> None:
     """Algorithm 8."""
-    pk = hw.receive("public_key", 32 + p.k * T1_BYTES)
-    rho, *t1 = pk.split(32, *[T1_BYTES] * p.k)  # 1
-    t1_hat = (hw.ntt(hw.unpack_t1(f"t1[{r}]", t1[r])) for r in range(p.k))
+    pk = hw.receive("public_key", p.pk_bytes)
     if not hw.runs_ahead:
-        tr = hash_h(hw, "tr", pk, p.tr_bytes)  # 6
-        signature = receive_signature(hw, p)
-        rows = (
-            [*(matrix_entry(hw, rho, r, s) for s in range(p.ell)), next(t1_hat)]  # 5
-            for r in range(p.k)
-        )
-        verify_internal(hw, p, signature, rows, tr)
+        verify_in_turn(hw, p, pk, hash_h(hw, "tr", pk, p.tr_bytes))  # 6
         return
+    rho, t1_hat = decoded(hw, p, pk)  # 1
 
     # The sponges set the pace, so all else is put where its input has come by then. The forward
     # transforms are all made early, and tr fills the time that the last row takes to reach w1.
@@ -350,6 +399,23 @@ def verify(hw: DsaSteps, p: Parameters) -> None:
     a_hat.make_first(p.k * p.ell - 2 * (turn - 1))
     tr = hash_h(hw, "tr", pk, p.tr_bytes)  # 6
     verify_internal(hw, p, signature, ([*a_hat.row(r), kept[r]] for r in range(p.k)), tr)
+
+
+def decoded(hw: DsaSteps, p: Parameters, pk: Bytes) -> tuple[Bytes, Iterator[Poly]]:
+    """Algorithm 23. Return rho, and the transforms of -t1 * 2^d, each made when it is asked for."""
+    rho, *t1 = pk.split(32, *[T1_BYTES] * p.k)
+    return rho, (hw.ntt(hw.unpack_t1(f"t1[{r}]", t1[r])) for r in range(p.k))
+
+
+def verify_in_turn(hw: DsaSteps, p: Parameters, pk: Bytes, tr: Bytes) -> None:
+    """Algorithm 8, with each entry of the matrix made just before its use."""
+    rho, t1_hat = decoded(hw, p, pk)  # 1
+    signature = receive_signature(hw, p)
+    rows = (
+        [*(matrix_entry(hw, rho, r, s) for s in range(p.ell)), next(t1_hat)]  # 5
+        for r in range(p.k)
+    )
+    verify_internal(hw, p, signature, rows, tr)
 
 
 class Signature(NamedTuple):
@@ -389,6 +455,7 @@ def verify_internal(
 # ---- The key as a seed, or resident in a slot of the core. A slot holds the matrix by rows, then
 # the transforms of -t1 * 2^d and of the secret key; and the bytes tr and K. Where the secret key is
 # kept aside, a copy of t1[0] leads it, since a slot's first polynomial must be public.
+# A masked slot holds bytes alone: tr, the public key, and the secret key from K on, without tr.
 
 
 def sign_seed(hw: DsaSteps, p: Parameters) -> None:
@@ -400,13 +467,16 @@ def sign_seed(hw: DsaSteps, p: Parameters) -> None:
 
 
 def _store(hw: DsaSteps, p: Parameters, pk: Bytes, tr: Bytes, sk: SecretKey | None) -> None:
-    rho, *t1 = pk.split(32, *[T1_BYTES] * p.k)
-    polys = [matrix_entry(hw, rho, r, s) for r in range(p.k) for s in range(p.ell)]
-    polys += [hw.ntt(hw.unpack_t1(f"t1[{r}]", t1[r])) for r in range(p.k)]
-    aside = [hw.ntt(hw.unpack_t1("t1[0]", t1[0]))] if sk and hw.runs_ahead else []
-    if sk:
-        (aside or polys).extend(transformed_key(hw, p, sk))
-    hw.store(polys, tr + (sk.key if sk else Bytes()), aside)
+    if isinstance(hw, MaskedDsaSteps):
+        hw.store_bytes(tr + pk + (sk.key + join(sk.vectors) if sk else Bytes()))
+    else:
+        rho, t1_hat = decoded(hw, p, pk)
+        polys = [matrix_entry(hw, rho, r, s) for r in range(p.k) for s in range(p.ell)]
+        polys += t1_hat
+        aside = [next(decoded(hw, p, pk)[1])] if sk and hw.runs_ahead else []
+        if sk:
+            (aside or polys).extend(transformed_key(hw, p, sk))
+        hw.store(polys, tr + (sk.key if sk else Bytes()), aside)
     hw.then("the answer")
 
 
@@ -430,7 +500,7 @@ def load_secret_key(hw: DsaSteps, p: Parameters) -> None:
 
 
 def load_public_key(hw: DsaSteps, p: Parameters) -> None:
-    pk = hw.receive("public_key", 32 + p.k * T1_BYTES)
+    pk = hw.receive("public_key", p.pk_bytes)
     tr = hash_h(hw, "tr", pk, p.tr_bytes)
     _store(hw, p, pk, tr, None)
     hw.send("key_hash", tr)
@@ -441,7 +511,18 @@ def _resident_matrix(hw: DsaSteps, p: Parameters) -> Matrix:
     return Matrix(p, (hw.recall(f"A[{r}][{s}]", n, secret=False) for n, (r, s) in places))
 
 
+def _recall_secret_key(hw: MaskedDsaSteps, p: Parameters) -> SecretKey:
+    tr, rho = hw.recall_part("tr, rho", 0, p.tr_bytes + 32, secret=False).split(p.tr_bytes, 32)
+    at, sizes = p.tr_bytes + p.pk_bytes, [32, *[p.s_bytes] * (p.ell + p.k)]
+    key, *s = hw.recall_part("K, s1, s2", at, sum(sizes), secret=True).split(*sizes)
+    t0 = hw.recall_part("t0", at + sum(sizes), p.k * T0_BYTES, secret=False)
+    return SecretKey(rho, key, tr, s + t0.parts(p.k))
+
+
 def sign_slot(hw: DsaSteps, p: Parameters) -> None:
+    if isinstance(hw, MaskedDsaSteps):
+        sign_with(hw, p, _recall_secret_key(hw, p), hw.receive("randomness", 32))
+        return
     tr, key = hw.recall_bytes(p.tr_bytes + 32).split(p.tr_bytes, 32)
     names = enumerate(key_names(hw, p), start=1 if hw.runs_ahead else p.k * (p.ell + 1))
     secrets = (hw.recall(name, index, secret=True, aside=hw.runs_ahead) for index, name in names)
@@ -449,6 +530,10 @@ def sign_slot(hw: DsaSteps, p: Parameters) -> None:
 
 
 def verify_slot(hw: DsaSteps, p: Parameters) -> None:
+    if isinstance(hw, MaskedDsaSteps):
+        both = hw.recall_part("tr, pk", 0, p.tr_bytes + p.pk_bytes, secret=False)
+        verify_in_turn(hw, p, both.part(p.tr_bytes, p.pk_bytes), both.part(0, p.tr_bytes))
+        return
     tr, _ = hw.recall_bytes(p.tr_bytes + 32).split(p.tr_bytes, 32)
     a_hat = _resident_matrix(hw, p)
     rows = (
@@ -473,10 +558,15 @@ def core(config: Config, schemes: Mapping[str, Scheme[Parameters]] = SCHEMES) ->
     chosen = levels(config.scheme, schemes)
     parameters = [scheme.parameters for scheme in chosen.values()]
     forms = tuple(Form) if parameters[0].final else (Form.INTERNAL,)
-    build, steps = dsa.machine, DsaSteps
-    if tiny.is_chosen(config):
-        build, steps = tiny_dsa.machine, tiny_dsa.TinyDsaSteps
-    machine, patience = build(config, parameters), options.patience(config)
+    steps: type[DsaSteps]
+    if masked.is_chosen(config):
+        machine, steps = masked_dsa.machine(config, parameters), MaskedDsaSteps
+        chosen = masked.seeded(chosen)
+    elif tiny.is_chosen(config):
+        machine, steps = tiny_dsa.machine(config, parameters), tiny_dsa.TinyDsaSteps
+    else:
+        machine, steps = dsa.machine(config, parameters), DsaSteps
+    patience = options.patience(config)
     return extras.added(Core(machine, steps, chosen, forms, ATTEMPT_CAP, patience), config)
 
 
@@ -485,8 +575,8 @@ FAMILY = Family(
     "FIPS 204",
     (*SCHEMES, "ml-dsa"),
     tuple(OPERATIONS),
-    dsa.OPTIONS + commands.KEY_OPTIONS + extras.OPTIONS,
-    lambda given: extras.checked(dsa.complete(commands.KEY_DEFAULTS, given)),
+    masked_dsa.OPTIONS + commands.KEY_OPTIONS + extras.OPTIONS,
+    lambda given: extras.checked(masked_dsa.complete(commands.KEY_DEFAULTS, given)),
     core,
     fit_for_use=True,
     host=Host.SIGNATURE,

@@ -5,14 +5,14 @@ works through its jobs in turn; a comment marks each such departure.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from ringsmith.compiler import commands
 from ringsmith.compiler.core import Core, levels
 from ringsmith.compiler.language import Bytes, Operation, Poly, Scheme, by_name, join
 from ringsmith.design import Config
-from ringsmith.machines import kem, masked_kem, options, tiny, tiny_kem
+from ringsmith.machines import kem, masked, masked_kem, options, tiny, tiny_kem
 from ringsmith.machines.kem import KemSteps
 from ringsmith.machines.masked_kem import MaskedKemSteps
 from ringsmith.options import Density, Family
@@ -322,10 +322,6 @@ def decaps_slot(hw: KemSteps, p: Parameters) -> None:
     decaps_internal(hw, p, key, h, z, hw.receive("ciphertext", p.ciphertext_bytes))
 
 
-def reseed(hw: MaskedKemSteps, p: Parameters) -> None:
-    hw.reseed()
-
-
 # ---- The cores.
 
 
@@ -350,17 +346,13 @@ SCHEMES = parameter_sets(
 def core(config: Config, schemes: Mapping[str, Scheme[Parameters]] = SCHEMES) -> Core:
     chosen = levels(config.scheme, schemes)
     k = max(scheme.parameters.k for scheme in chosen.values())
-    if not masked_kem.is_chosen(config):
+    if not masked.is_chosen(config):
         build, steps = kem.machine, KemSteps
         if tiny.is_chosen(config):
             build, steps = tiny_kem.machine, tiny_kem.TinyKemSteps
         plain = Core(build(config, k), steps, chosen, patience=options.patience(config))
         return extras.added(plain, config)
-    seeded = {
-        name: replace(scheme, operations={**scheme.operations, **by_name(reseed)})
-        for name, scheme in chosen.items()
-    }
-    return Core(masked_kem.machine(config, k), MaskedKemSteps, seeded)
+    return Core(masked_kem.machine(config, k), MaskedKemSteps, masked.seeded(chosen))
 
 
 FAMILY = Family(

@@ -24,7 +24,7 @@ from ringsmith.compiler.unit import (
     stream_out,
 )
 
-_DEEP_FIFO_WIPE = 64 + 2
+DEEP_FIFO_WIPE = 64 + 2
 _BITS = Field("bits", 5, "of a field")
 _BEATS = Field("beats", 20, "those that the lane module keeps among them", steady=True)
 UNPACK_JOB = Struct(
@@ -179,7 +179,7 @@ class Shell(Unit):
         it is deeper, and takes values that are not zero even while none is valid."""
         lanes = self.function.wipe(routine)
         if self.function.random_bits:
-            return Wipe(lanes.alone + _DEEP_FIFO_WIPE, fed=5 + lanes.fed + _DEEP_FIFO_WIPE)
+            return Wipe(lanes.alone + DEEP_FIFO_WIPE, fed=5 + lanes.fed + DEEP_FIFO_WIPE)
         return Wipe(lanes.alone, fed=5 + lanes.fed + FIFO_WIPE)
 
     def job(self, name: str, bits: int, count: int, shell: Values, lanes: Values) -> Job:

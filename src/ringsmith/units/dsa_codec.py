@@ -59,6 +59,8 @@ class BitPack(PackLanes):
     width: int
 
     latency = 1
+    linear = True
+    data_outputs = ("out_data_o",)
 
     @property
     def module(self) -> str:

@@ -338,9 +338,9 @@ class HashSteps(Tracer):
         able = self.able(HashUnit, lambda unit: target in (unit.feeds if into else unit.feeds[:1]))
         able = able[:1] if message else able  # the host's message is wired to only one
         unit = self.bind(HashUnit, able.__contains__)
-        plain = prefix or tail or message or times > 1 or isinstance(function, Trivium)
+        plain = prefix or tail or times > 1 or isinstance(function, Trivium)
         if unit.shares > 1 and plain:
-            raise CompileError(f"{name}: a masked sponge takes whole words and a suffix, once")
+            raise CompileError(f"{name}: a masked sponge takes whole words and what follows, once")
         if into:
             self.connect(unit.end(f"to_{target}"), into)
 

@@ -1,4 +1,4 @@
-"""The lane modules of FIPS 203 on shares. They convert between XOR shares and summands."""
+"""The lane modules of FIPS 203 and 204 on shares. They convert between XOR shares and summands."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from ringsmith.compiler.jobs import Job, Routine
 from ringsmith.compiler.language import Bytes, Poly
 from ringsmith.compiler.structs import Field, Struct, Values
-from ringsmith.compiler.unit import Wipe
+from ringsmith.compiler.unit import Parameter, Wipe
 from ringsmith.units.codec import Shell
+from ringsmith.units.dsa_codec import UNPACK_DSA_JOB, BitUnpack, DsaCodecSteps
 from ringsmith.units.kem_codec import (
     PACK_KEM_JOB,
     UNPACK_KEM_JOB,
@@ -28,6 +29,12 @@ MASKED_PACK_JOB = Struct(
     Field("public_x", 1, "both domains have the whole of x, and not a summand"),
     Field("public_y"),
     Field("fields", PACK_KEM_JOB),
+)
+MASKED_UNPACK_DSA_JOB = Struct(
+    "masked_unpack_dsa_job_t",
+    "For rs_masked_unpack_dsa.",
+    Field("opens", 1, "the fields are public"),
+    Field("fields", UNPACK_DSA_JOB),
 )
 
 
@@ -67,6 +74,26 @@ class MaskedCompress(Compress):
         return self.lanes * 2 * 2 * self.bits
 
 
+@dataclass(frozen=True, kw_only=True)
+class MaskedBitUnpack(BitUnpack):
+    latency = 51
+    job_types = (MASKED_UNPACK_DSA_JOB,)
+    shared_pins = ("in_data_i", "out_data_o")
+
+    @property
+    def module(self) -> str:
+        return "rs_masked_unpack_dsa"
+
+    @property
+    def parameters(self) -> Mapping[str, Parameter]:
+        return {name: value for name, value in super().parameters.items() if name != "Joins"}
+
+    @property
+    def random_bits(self) -> int:
+        """A mask below q, the ANDs of two adders, and a gate."""
+        return self.lanes * (48 + 2 * (2 * self.bits - 1) + self.bits)
+
+
 class MaskedCodecSteps(KemCodecSteps):
     def unpack_job(
         self, unit: Shell, name: str, data: Bytes, bits: int, lanes: Values, *, checks: bool = False
@@ -85,3 +112,14 @@ class MaskedCodecSteps(KemCodecSteps):
     def pack_row(self, lanes: Values, terms: Mapping[str, Poly]) -> Values:
         public = {f"public_{port}": not poly.secret for port, poly in terms.items()}
         return {**public, "fields": lanes}
+
+
+class MaskedDsaCodecSteps(DsaCodecSteps):
+    def unpack_job(
+        self, unit: Shell, name: str, data: Bytes, bits: int, lanes: Values, *, checks: bool = False
+    ) -> Job:
+        """Only the public lane can shift or check."""
+        if checks or lanes["shifted"]:
+            data.require_public(f"{name}: what a masked core shifts or checks as it unpacks")
+        row: Values = {"opens": not data.secret, "fields": lanes}
+        return super().unpack_job(unit, name, data, bits, row, checks=checks)

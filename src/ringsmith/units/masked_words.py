@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Self
 
 from ringsmith.compiler.jobs import Job, Routine
@@ -115,25 +116,34 @@ class MaskedWordSteps(WordSteps):
 
     def word_job(self, name: str, kind: str, data: Bytes, pairs: Bytes | None = None) -> Job:
         (data + (pairs or Bytes())).require_public(f"{name}: the word unit's input")
-        return self._gated(super().word_job(name, kind, data, pairs))
+        return self._gated(super().word_job(name, kind, data, pairs), "GateOpen")
 
-    def _gated(self, job: Job, secret_words: int = 0) -> Job:
-        job.rows[self.bind(WordGate).name] = {"secret_words": secret_words}
+    def _gated(self, job: Job, kind: str) -> Job:
+        job.rows[self.bind(WordGate).name] = {"kind": kind}
         return job
 
     def sending(self, name: str, value: Bytes) -> Job:
-        """A field that is only partly secret has no form in shares, so its command has none."""
-        if not value.secret:
-            return super().sending(name, value)
-        if not all(word.secret for word in value.words):
-            self.routine.clear_only = True
+        """Each run of public or secret words is a job, and the mask of the secret ones another."""
+        if any(field.secret for field in self.routine.response):
+            raise CompileError(f"{name}: on a masked machine, a secret field ends the response")
+        if not value.secret or self.routine.clear_only:
             return super().sending(name, value.declassified())
-        if len(value.words) < LEAST_APART:
+        (first, _), *_ = secret_runs(value)
+        if len(value.words) - first // WORD_BYTES < LEAST_APART:
             raise CompileError(f"{name}: a mask must come {LEAST_APART} words after its share")
-        return self._gated(super().word_job(name, "WordSend", value + value), len(value.words))
+        runs = [
+            (name, "GateShare" if secret else "GateOpen", tuple(words))
+            for secret, words in groupby(value.words, key=lambda word: word.secret)
+        ]
+        runs.append((f"the mask of {name}", "GateMask", tuple(w for w in value.words if w.secret)))
+        job = super().word_job
+        jobs = [self._gated(job(own, "WordSend", Bytes(words)), kind) for own, kind, words in runs]
+        return jobs[0]
 
     def send(self, name: str, value: Bytes, size: int | None = None, **parts: Bytes) -> None:
+        """A secret field that holds others has no form in shares, so its command has none."""
         at = len(self.routine.response)
+        self.routine.clear_only |= value.secret and bool(parts)
         super().send(name, value, size, **parts)
         self.routine.response[at] = replace(self.routine.response[at], secret=secret_runs(value))
 

@@ -58,6 +58,7 @@ class Round(Unit):
     beta: tuple[int, ...]
     field_bits: int  # of the widest value that it gives
     fifo_depth: int
+    summed: bool = False  # its sums are formed before it, in shares
     kinds: tuple[str, ...] = ()  # that its jobs need
 
     job_types = (ROUND_JOB,)
@@ -84,6 +85,7 @@ class Round(Unit):
             "CodeWidth": self.field_bits,
             "FifoDepth": self.fifo_depth,
             "Kinds": f"{len(mask)}'b{mask}",
+            **({"Summed": "1'b1"} if self.summed else {}),
         }
 
     @property
@@ -188,7 +190,11 @@ class HintDecoder(HintCodec):
 class RoundingSteps(DsaCodecSteps, WordSteps):
     """Steps that round give their result already encoded, in fields of ``bits``."""
 
-    def power2round(self, row: int, t: Sum) -> tuple[Bytes, Bytes]:
+    def opened(self, name: str, value: Sum) -> Poly | Sum:
+        """Let a masked machine open a sum: the scheme holds that it gives nothing away."""
+        return value
+
+    def power2round(self, row: int, t: Poly | Sum) -> tuple[Bytes, Bytes]:
         """t1 and t0: Algorithm 35."""
         high = self._round(f"t1[{row}]", "RoundPower2", t)
         t1 = self.bit_pack(high, high.ring.bits - D)
@@ -199,12 +205,13 @@ class RoundingSteps(DsaCodecSteps, WordSteps):
         """Algorithm 37. w is kept for `make_hint`."""
         return self.bit_pack(self._round(f"w1[{row}]", "RoundHigh", w, row), bits)
 
-    def response(self, index: int, z: Sum, bits: int) -> Bytes:
+    def response(self, index: int, z: Poly | Sum, bits: int) -> Bytes:
         """z; reject unless its norm is under gamma1 - beta."""
         return self.bit_pack(self._round(f"z[{index}]", "RoundResponse", z), bits)
 
     def low_bits(self, row: int, cs2: Poly) -> None:
-        """Take cs2 from a row of w; reject unless r0 is under gamma2 - beta."""
+        """Take cs2 from a row of w; reject unless r0 is under gamma2 - beta. A unit that is
+        `summed` is given the difference instead."""
         self._round(f"r0[{row}]", "RoundLow", cs2, row)
 
     def joint_response(self, row: int, y: Poly, cs: Poly, bits: int) -> Bytes:

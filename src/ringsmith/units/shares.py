@@ -1,7 +1,7 @@
 """The edges of a masked datapath: where values become shares, where they are opened, and the
 generator of the masks."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Self
@@ -9,7 +9,7 @@ from typing import Self
 from ringsmith.compiler.fabric import Stage
 from ringsmith.compiler.jobs import Job, Routine, Word
 from ringsmith.compiler.language import Bytes
-from ringsmith.compiler.structs import VALID, Choice, Field, Size, Struct
+from ringsmith.compiler.structs import VALID, Choice, Field, Struct, members
 from ringsmith.compiler.unit import (
     WORD,
     Parameter,
@@ -38,16 +38,28 @@ _KIND = Choice(
         "SharePair": "the held words go on, each with its word of the mask",
     },
 )
-SHARE_JOB = Struct("share_job_t", "For rs_sharer.", VALID, Field("kind", _KIND), Field("words", 20))
+_RUN = Struct("share_run_t", "A run of the host's words.", Field("kind", _KIND), Field("words", 20))
+SHARE_JOB = Struct(
+    "share_job_t",
+    "For rs_sharer: the next run of a command that is `shared`, and of one that is not.",
+    VALID,
+    Field("shared", _RUN),
+    Field("clear", _RUN),
+)
+_PASSING = Choice(
+    "gate_e",
+    "What the words are that rs_word_gate gets.",
+    {
+        "GateOpen": "public",
+        "GateShare": "secret: domain 0's share passes if the command is `shared`, and else the sum",
+        "GateMask": "the same again: domain 1's passes if it is `shared`, and else nothing",
+    },
+)
 GATE_JOB = Struct(
     "gate_job_t",
     "For rs_word_gate: the words of one job of the word unit.",
     VALID,
-    Field(
-        "secret_words",
-        Size("SecretWordBits", 3, "of the words in a secret field of a response"),
-        "so many are read twice; 0 if the words are opened",
-    ),
+    Field("kind", _PASSING),
 )
 _UNSTALLED = {"valid": "in_valid_i", "data": "in_data_i"}
 
@@ -72,10 +84,20 @@ class Sharer(Stage):
     def random_bits(self) -> int:
         return WORD.width
 
+    def _is_pair(self, job: Job) -> bool:
+        return members(job.rows[self.name]["shared"])["kind"] == "SharePair"
+
+    def finish(self, routine: Routine) -> None:
+        """In the clear the runs are the same, but those that give out held words come last."""
+        jobs = routine.jobs(self.name)
+        runs = [job.rows[self.name]["shared"] for job in sorted(jobs, key=self._is_pair)]
+        for job, run in zip(jobs, runs, strict=True):
+            job.rows[self.name] = {**job.rows[self.name], "clear": run}
+
     def sized(self, routines: Sequence[Routine]) -> Self:
-        jobs = [job for routine in routines for job in routine.jobs(self.name)]
-        paired = (job.cycles for job in jobs if job.rows[self.name]["kind"] == "SharePair")
-        return replace(self, longest=max(job.cycles for job in jobs), held=max(paired, default=0))
+        each = [routine.jobs(self.name) for routine in routines]
+        held = max(sum(job.cycles for job in jobs if self._is_pair(job)) for jobs in each)
+        return replace(self, longest=max(job.cycles for jobs in each for job in jobs), held=held)
 
     @property
     def depth(self) -> int:
@@ -100,6 +122,28 @@ class Sharer(Stage):
 
     def wipe(self, routine: Routine) -> Wipe:
         return Wipe(alone=self.depth + 3, output=3)
+
+
+@dataclass(frozen=True)
+class PublicShares(Stage):
+    """After a unit that is not masked, whose bits go into the store."""
+
+    payload: Payload = WORD
+
+    has_clock = has_wipe = False
+    shows_what_it_holds = True
+    shared_pins = ("out_data_o",)
+
+    @property
+    def module(self) -> str:
+        return "rs_public_shares"
+
+    @property
+    def parameters(self) -> Mapping[str, Parameter]:
+        return {"Width": self.payload.width}
+
+    def wipe(self, routine: Routine) -> Wipe:
+        return Wipe()
 
 
 @dataclass(frozen=True)
@@ -214,11 +258,12 @@ def secret_runs(data: Bytes) -> tuple[tuple[int, int], ...]:
 
 
 class SharingSteps(HashSteps):
-    def receive(self, name: str, size: int, *, public: range = range(0)) -> Bytes:
+    def receive(self, name: str, size: int, *, public: Container[int] = ()) -> Bytes:
         """A field's secret words wait for their mask, so the store has them after the others."""
-        if any(field.secret for field in self.routine.request):
-            raise CompileError(f"{name}: on a masked machine, no field follows a secret one")
+        follows_secret = any(field.secret for field in self.routine.request)
         sent = super().receive(name, size, public=public)
+        if follows_secret and not all(word.secret for word in sent.words):
+            raise CompileError(f"{name}: on a masked machine, only secrets follow a secret field")
         self.routine.request[-1] = replace(self.routine.request[-1], secret=secret_runs(sent))
         for secret, run in groupby(sent.words, key=lambda word: word.secret):
             self._share(name, "ShareHold" if secret else "SharePass", len(list(run)))
@@ -240,7 +285,7 @@ class SharingSteps(HashSteps):
 
     def _share(self, name: str, kind: str, words: int) -> None:
         unit = self.bind(Sharer).name
-        self.add(Job(unit, name, words, {unit: {"kind": kind, "words": words}}))
+        self.add(Job(unit, name, words, {unit: {"shared": {"kind": kind, "words": words}}}))
 
     def reseed(self) -> None:
         """Receive the host's entropy, and mix SHAKE256 of it into the generator. There is no mask

@@ -26,3 +26,12 @@ class Campaign:
     forced: tuple[str, ...] = ()  # units whose gates open values that follow from the secret
     load: str | None = None  # a command that fills the slot, once for the whole campaign
     is_main: bool = False  # it stands for one of the scheme's operations
+
+
+Classes = tuple[tuple[Trace, Trace], Callable[[Random], Trace]]  # `fixed` and `draw`
+
+
+def draws(trace: Callable[[bytes], Trace], sound: bytes) -> Classes:
+    """Return the classes of a secret that may be any bytes. The fixed ones are this, and zero."""
+    size = len(sound)
+    return (trace(sound), trace(bytes(size))), lambda random: trace(random.randbytes(size))

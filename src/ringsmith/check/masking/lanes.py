@@ -108,17 +108,57 @@ def _to_summands(source: Source, given: Parameters) -> Cycles:
     return _pipeline(2 * width + 4, inputs)
 
 
+def _summands(source: Source, q: int) -> Wires:
+    mask, x = source.below(q), source.residue(q, 0, q // 2)
+    return np.concatenate(
+        [wires_of(one, (q - 1).bit_length()) for one in (mask, (x + q - mask) % q)]
+    )
+
+
 def _from_summands(source: Source, given: Parameters) -> Cycles:
     q = given["Q"]
     width = (q - 1).bit_length()
 
     def inputs() -> Inputs:
-        mask, x = source.below(q), source.residue(q, 0, q // 2)
-        summands = np.concatenate([wires_of(one, width) for one in (mask, (x + q - mask) % q)])
+        summands = _summands(source, q)
         bits = np.minimum(1 + source.below(2 * width), width)  # half of the sums are left whole
         return source.stalling(summands_i=summands) | {"bits_i": wires_of(bits, 4)}
 
     return _pipeline(2 * width + 4, inputs)
+
+
+def _round(source: Source, given: Parameters) -> Cycles:
+    """Unless they are scaled, one fixed secret lies between the edges, and the other does not."""
+    q, many = given["Q"], source.bits(1)
+    width = (q - 1).bit_length()
+    steady: Inputs = {"many_i": many, "edges_i": q // 2 | (q - q // 8) << width}
+
+    def inputs() -> Inputs:
+        return source.stalling(summands_i=_summands(source, q), scaled_i=source.bits(1)) | steady
+
+    return _pipeline(5 + width + 2 * (given["ManyParts"] - 1).bit_length(), inputs)
+
+
+def _half_byte(source: Source, given: Parameters) -> Cycles:
+    steady: Inputs = {"eta4_i": source.bits(1)}
+    return _pipeline(
+        3, lambda: source.stalling(half_i=source.shared(source.secret(4, 0, 15))) | steady
+    )
+
+
+def _all_zero(source: Source, given: Parameters) -> Cycles:
+    """Three groups back to back, of which the last has a gap. One fixed class has only zeros, and
+    the other one bit that is set. Of the random ones, half have only zeros."""
+    width, may_be_set = given["Width"], source.secret(1, 1, 1)
+    depth = width.bit_length() + 7
+    for _ in range(depth):
+        yield {"rst_i": 1}, False
+    for cycle in range(12):
+        bits = source.shared(source.secret(width, 0, int(cycle == 1)) & may_be_set)
+        control = {"rst_i": 0, "take_i": int(cycle != 9), "closes_i": int(cycle % 4 == 3)}
+        yield {**control, "bits_i": bits}, True
+    for _ in range(depth):
+        yield {"take_i": 0, "closes_i": 0}, True
 
 
 def _compare(source: Source, given: Parameters) -> Cycles:
@@ -167,6 +207,9 @@ LANES = {
     "rs_masked_binomial": Lane(_binomial, ("first_i", "second_i"), "count_o"),
     "rs_to_summands": Lane(_to_summands, ("x_i", "carry_i"), "summands_o"),
     "rs_from_summands": Lane(_from_summands, ("summands_i",), "fraction_o"),
+    "rs_masked_round_lane": Lane(_round, ("summands_i",), "high_o"),
+    "rs_masked_half_byte": Lane(_half_byte, ("half_i",), "result_o"),
+    "rs_masked_all_zero": Lane(_all_zero, ("bits_i",), "verdict_o"),
     "rs_masked_compare": Lane(_compare, ("data_i",), "equal_o"),
     "rs_masked_select": Lane(
         _select, ("verdict_i", "other_verdict_i", "equal_i", "otherwise_i"), "chosen_o"

@@ -1,6 +1,7 @@
 """The `leakage` check: a fixed-against-random t-test on all that toggles in a whole core."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from random import Random
@@ -21,7 +22,7 @@ from ringsmith.check.case import (
     require,
     some_of,
 )
-from ringsmith.check.masking import ml_kem, places, statistics
+from ringsmith.check.masking import ml_dsa, ml_kem, places, statistics
 from ringsmith.check.masking.bench import Bench
 from ringsmith.check.masking.campaign import Campaign, Trace
 from ringsmith.check.masking.colours import Colours
@@ -29,9 +30,12 @@ from ringsmith.check.masking.samples import PAIRS, Sample, unit_of_both
 from ringsmith.check.masking.simulator import RUNS, WORDS
 from ringsmith.design import Design
 from ringsmith.protocol import ENTROPY_BYTES
-from ringsmith.sim import framing
+from ringsmith.sim import framing, message
 
-CAMPAIGNS: Mapping[str, Callable[[Design], Iterable[Campaign]]] = {"ml-kem": ml_kem.campaigns}
+CAMPAIGNS: Mapping[str, Callable[[Design], Iterable[Campaign]]] = {
+    "ml-kem": ml_kem.campaigns,
+    "ml-dsa": ml_dsa.campaigns,
+}
 FEW, MANY = 4 * RUNS, 40 * RUNS  # traces
 BIN = 16  # cycles to a point of a curve
 
@@ -198,7 +202,10 @@ class _Run:
             return random.randbytes(size) if self._masks else bytes(size)
 
         level = self._level
-        packets = [framing.frame(level, command, own, 0, True, entropy) for own in inputs]
+        framed = (
+            message.packets(level, command, own, shared=True, entropy=entropy) for own in inputs
+        )
+        packets = [packet for (packet,) in framed]
         sampler, stall = (self._sums, self._stall) if sampled else (None, 0.0)
         responses = self._bench.exchange(packets, sampler, stall)
         pairs = zip(packets, responses, strict=True)
@@ -213,11 +220,17 @@ class _Run:
             self._chunks.append(np.zeros((_CHUNK, self._bench.width, 4, 2), np.uint32))
         return self._classes, self._chunks[cycle // _CHUNK][cycle % _CHUNK]
 
-    def _command(self, *, sampled: bool) -> None:
-        campaign, leader = self._campaign, self._classes.tolist().index(_FIXED[0])
-        self._bench.switch(masks=self._masks, forced=campaign.forced, leader=leader)
-        answers = self._send(campaign.command, [t.inputs for t in self._traces], sampled=sampled)
+    @contextmanager
+    def _forcing(self) -> Iterator[None]:
+        leader = self._classes.tolist().index(_FIXED[0])
+        self._bench.switch(masks=self._masks, forced=self._campaign.forced, leader=leader)
+        yield
         self._bench.switch(masks=self._masks)
+
+    def _command(self, *, sampled: bool) -> None:
+        campaign, inputs = self._campaign, [trace.inputs for trace in self._traces]
+        with self._forcing():
+            answers = self._send(campaign.command, inputs, sampled=sampled)
         for trace, answer in zip(self._traces, answers, strict=True):
             require(trace.expected.items() <= answer.items(), f"{campaign.command} answers wrongly")
 
@@ -230,7 +243,8 @@ class _Run:
             # The cores of a fixed class stand for one device that is loaded once, so they begin
             # with the very same shares. Only the slot's own refreshing can set them apart.
             self._reseed(alike=True)
-            self._send(campaign.load, [trace.load for trace in self._traces], alike=True)
+            with self._forcing():
+                self._send(campaign.load, [trace.load for trace in self._traces], alike=True)
         self._reseed()
         if campaign.load:
             self._command(sampled=False)

@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 
-from ringsmith.check.masking.campaign import Campaign, Trace
+from ringsmith.check.masking.campaign import Campaign, Classes, Trace, draws
 from ringsmith.design import Design
 from ringsmith.key_forms import Slot
 from ringsmith.measure.reference import Reference
 from ringsmith.schemes.ml_kem import Q
-
-Classes = tuple[tuple[Trace, Trace], Callable[[Random], Trace]]
 
 
 def campaigns(level: Design) -> Iterator[Campaign]:
@@ -20,14 +18,14 @@ def campaigns(level: Design) -> Iterator[Campaign]:
     yield Campaign("decaps", *one.keys(one.decaps), idle=("keyring",), is_main=True)
     yield Campaign(
         "encaps",
-        *_draws(partial(one.encaps, one.ek), one.m),
+        *draws(partial(one.encaps, one.ek), one.m),
         idle=no_key,
         forced=("word_gate",),  # the ciphertext
         is_main=True,
     )
     yield Campaign(
         "keygen_store",
-        *_draws(one.keygen, one.seed),
+        *draws(one.keygen, one.seed),
         idle=("choice", "operands"),
         forced=("matrix_gate", "word_gate"),  # the matrix, and the public key
         is_main=True,
@@ -41,7 +39,7 @@ def campaigns(level: Design) -> Iterator[Campaign]:
     )
     yield Campaign(
         "decaps_seed",
-        *_draws(one.decaps_seed, one.seed),
+        *draws(one.decaps_seed, one.seed),
         idle=("keyring",),
         forced=("matrix_gate", "unpack"),  # the matrix, and t
         # `keygen` takes no shares, so without a slot this is the one way to generate a key.
@@ -49,19 +47,13 @@ def campaigns(level: Design) -> Iterator[Campaign]:
     )
     yield Campaign(
         "encaps_slot",
-        *_draws(partial(one.encaps, Slot(0)), one.m),
+        *draws(partial(one.encaps, Slot(0)), one.m),
         idle=no_key,
         forced=("word_gate",),
         load="load_public_key",
     )
     arithmetic = ("sponge", "unpack", "ntt", "operands", "mac", "pack", "choice")
     yield Campaign("load_secret_key", *one.keys(one.load), idle=arithmetic)
-
-
-def _draws(trace: Callable[[bytes], Trace], sound: bytes) -> Classes:
-    """The fixed secrets are the exchange's own, and zero."""
-    size = len(sound)
-    return (trace(sound), trace(bytes(size))), lambda random: trace(random.randbytes(size))
 
 
 class Exchange:

@@ -35,7 +35,11 @@ OPENERS = {
     "rs_digest_gate": Opener(refreshes=False),
     "rs_word_gate": Opener(),
     "rs_masked_unpack_kem": Opener(),
+    "rs_masked_unpack_dsa": Opener(refreshes=False),
     "rs_to_summands": Opener(domain=1),
+    "rs_masked_sampler": Opener(),
+    "rs_masked_verdict": Opener(),
+    "rs_summand_gate": Opener(refreshes=False),
 }
 
 
