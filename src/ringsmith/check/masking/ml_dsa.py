@@ -54,7 +54,7 @@ class Signing:
 
     def keys(self, trace: Callable[[bytes, bytes], Trace]) -> Classes:
         """Vary K, s1, s2 and rnd. In the second fixed key, their bytes are zero."""
-        p, sk = self.p, self.sk
+        p, sk = self.p, bytes(self.sk)
         size, values = (p.ell + p.k) * p.s_bytes, range(2 * p.eta + 1)
 
         def key(k: bytes, s: bytes) -> bytes:
