@@ -23,7 +23,7 @@ from ringsmith.sim.stream import Beat
 # The registers of a kind, by the last part of their names and the units that they lie in.
 KINDS = {
     "decision": rf".*u_(words|port|fault|bad|outside)\b.*{ending_in(DECISION)}"
-    rf"|.*u_choice\b.*{ending_in(MASKED_DECISION)}|.*u_word_gate{ending_in(MASKED_DECISION)}",
+    rf"|.*u_(kem_)?choice\b.*{ending_in(MASKED_DECISION)}|.*u_word_gate{ending_in(MASKED_DECISION)}",
     "sequencer": rf".*u_(sequencer|phases)\b.*{ending_in(SEQUENCER)}",
 }
 _COMPARATORS = r".*gen_copy\[(\d)\]\.u_compare\.flags_q"  # copy 1 stores its flags inverted

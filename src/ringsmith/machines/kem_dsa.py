@@ -9,21 +9,28 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ringsmith.compiler.fabric import reads
+from ringsmith.compiler.fabric import HOST, Memory, reads
 from ringsmith.compiler.machine import Link, Machine
 from ringsmith.compiler.unit import Unit
-from ringsmith.machines import options
+from ringsmith.machines import masked, options
 from ringsmith.options import Option
 from ringsmith.units.codec import Packer
 from ringsmith.units.hash import HashUnit
+from ringsmith.units.masks import WordRing
 from ringsmith.units.products import Mac, Operands
 from ringsmith.units.words import Keyring
 
-OPTIONS = (Option("profile", "as for each standard alone", ("fast", "compact")), options.KECCAK)
+_PROFILES = ("fast", "compact", "masked")
+OPTIONS = (Option("profile", "as for each standard alone", _PROFILES), options.KECCAK)
 # Commands cannot overlap, since ML-DSA's memories have no sweepers.
 KEM_OPTIONS: options.Options = {"overlap": "no"}
 
-_KEM = "kem_"  # before the names of its own units
+KEM = "kem_"  # before the names of its own units
+# The units that serve both. Those of the second line are a masked machine's.
+SHARED = {
+    *("memory", "sponge", "words", "message", "digests", "keyring"),
+    *("masks", "sharer", "seed_gate", "word_gate"),
+}
 _SLOT_WORDS = 12  # ML-DSA's tr and K, which are more than ML-KEM's H(ek) and z
 
 
@@ -35,31 +42,33 @@ class Parts(NamedTuple):
 
 def join(kem: Machine, dsa: Machine) -> Parts:
     """Return one machine for two, which have the same sponge and store."""
-    shared = {"sponge", "words", "message", kem.memory.name}
-    names = {unit.name: _KEM + unit.name for unit in kem.units if unit.name not in shared}
+    own = [unit for unit in kem.every_unit() if unit.name not in (HOST.name, *SHARED)]
+    names = {unit.name: KEM + unit.name for unit in own}
     kem_units = [_beside(unit, names) for unit in kem.units if unit.name in names]
-
+    gates = [  # before its sampler, if it is masked
+        Link((_beside(link.through[0], names),), after=f"sponge.to_{names['sampler']}")
+        for link in kem.links
+        if link.after == "sponge.to_sampler"
+    ]
     sponge = dsa.unit("sponge")
     assert isinstance(sponge, HashUnit)
-    memory = replace(
-        dsa.memory,
-        writers=(*dsa.memory.writers, names["pack"]),
-        readers=_readers(dsa.memory.copies, names["unpack"]),
-        shallow=True,
-    )
+    memory = _memory(kem, dsa, names)
     dsa = dsa.replacing(replace(sponge, feeds=(*sponge.feeds, names["sampler"])))
     links, rows = tuple(map(_with_fixed_slots, dsa.links)), dict(kem.timeline)
     whole = replace(
         dsa,
         units=(*dsa.units, *kem_units),
         memory=memory,
-        links=links,
+        links=(*links, *gates),
         tables_in_ram=(sponge.name, sponge.digests, *map(reads, memory.readers[:-1])),
         timeline=tuple(
             (row, (*units, *(names[name] for name in rows[row] if name in names)))
             for row, units in dsa.timeline
         ),
     )
+    if whole.masked:
+        whole = masked.with_masks(whole)
+        dsa = dsa.replacing(whole.unit("masks"))
 
     def part(units: Sequence[Unit], links: Sequence[Link], like: Machine) -> Machine:
         own = {unit.name for unit in units}
@@ -70,9 +79,25 @@ def join(kem: Machine, dsa: Machine) -> Parts:
         )
         return replace(like, units=tuple(units), memory=seen, links=tuple(links))
 
-    common = [unit for unit in dsa.units if unit.name in shared]
-    digests = [link for link in links if link.after == "sponge.to_memory"]
-    return Parts(whole, part(common + kem_units, digests, kem), part(dsa.units, links, dsa))
+    # A plain machine's `masks` are ML-DSA's y, and not the generator.
+    common = [u for u in dsa.units if u.name in SHARED and not isinstance(u, WordRing)]
+    edges = [link for link in links if link.through[0].name in SHARED]
+    return Parts(whole, part(common + kem_units, edges + gates, kem), part(dsa.units, links, dsa))
+
+
+def _memory(kem: Machine, dsa: Machine, names: Mapping[str, str]) -> Memory:
+    """ML-DSA is as fast on one read port as on two. So a second copy of the store serves ML-KEM's
+    unpacker alone, and need be only half as deep. The others keep each profile's priorities."""
+    writers = [names[name] for name in kem.memory.writers if name in names]
+    unpack, *more = (names[name] for name in kem.memory.readers if name in names)
+    rest = [name for name in dsa.memory.readers if name not in ("unpack", "sponge")]
+    first = ("sponge", "unpack") if dsa.memory.copies > 1 else ("unpack", "sponge")
+    return replace(
+        dsa.memory,
+        writers=(*dsa.memory.writers, *writers),
+        readers=(unpack, *first, *more, *rest),
+        shallow=True,
+    )
 
 
 def _beside(unit: Unit, names: Mapping[str, str]) -> Unit:
@@ -84,14 +109,6 @@ def _beside(unit: Unit, names: Mapping[str, str]) -> Unit:
     elif isinstance(unit, Operands):  # or its wipe would be the longest
         unit = replace(unit, banked=unit.kept)
     return replace(unit, name=names[unit.name])
-
-
-def _readers(copies: int, kem_unpack: str) -> tuple[str, ...]:
-    """ML-DSA is as fast on one read port as on two. So a second copy of the store serves ML-KEM's
-    unpacker alone, and need be only half as deep. The others keep each profile's priorities."""
-    if copies > 1:
-        return kem_unpack, "sponge", "unpack", "words"
-    return kem_unpack, "unpack", "sponge", "words"
 
 
 def _with_fixed_slots(link: Link) -> Link:

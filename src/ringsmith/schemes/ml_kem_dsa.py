@@ -6,7 +6,7 @@ from dataclasses import replace
 from ringsmith.compiler import commands
 from ringsmith.compiler.core import Core
 from ringsmith.design import Config, OptionValue
-from ringsmith.machines import kem_dsa
+from ringsmith.machines import kem_dsa, masked
 from ringsmith.options import Density, Family, Host
 from ringsmith.schemes import extras, ml_dsa, ml_kem
 
@@ -14,7 +14,8 @@ NAME = "ml-kem-dsa"
 
 
 def complete(given: Mapping[str, OptionValue]) -> Mapping[str, OptionValue]:
-    return extras.checked({"profile": "fast", "keccak": "round", **commands.KEY_DEFAULTS, **given})
+    defaults = {"profile": "fast", "keccak": "round", **commands.KEY_DEFAULTS}
+    return extras.checked(masked.checked({**defaults, **given}, defaults))
 
 
 def _part(config: Config, family: Family, **changes: OptionValue) -> Config:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from random import Random
 from typing import Any, NamedTuple
@@ -29,6 +29,7 @@ from ringsmith.check.masking.colours import Colours
 from ringsmith.check.masking.samples import PAIRS, Sample, unit_of_both
 from ringsmith.check.masking.simulator import RUNS, WORDS
 from ringsmith.design import Design
+from ringsmith.machines.kem_dsa import KEM, SHARED
 from ringsmith.protocol import ENTROPY_BYTES
 from ringsmith.sim import framing, message
 
@@ -46,7 +47,19 @@ _HIGHEST = 1e4  # stands for an infinite t, which JSON lacks
 
 def campaigns(level: Design) -> list[Campaign]:
     every = CAMPAIGNS[level.config.family](level)
+    if level.level_configs and level.config.family == "ml-kem":
+        every = (replace(c, idle=_as_joined(c.idle), forced=_as_joined(c.forced)) for c in every)
     return [one for one in every if {one.command, one.load or one.command} <= level.commands.keys()]
+
+
+def _as_joined(units: Sequence[str]) -> tuple[str, ...]:
+    """Return the names that ML-KEM's units have in a core of both standards."""
+    return tuple(name if name in SHARED else KEM + name for name in units)
+
+
+def _serves(level: Design, unit: str) -> bool:
+    is_own = unit.startswith(KEM) == (level.config.family == "ml-kem")
+    return not level.level_configs or unit in SHARED or is_own
 
 
 def cases(design: Design, effort: Effort) -> Iterator[Case]:
@@ -119,7 +132,8 @@ def without_masks(level: Design, campaign: Campaign) -> Counts:
     bench = bench_of(level)
     outcome = _Run(bench, level, campaign, masks=False).outcome(RUNS)
     flagged = {leak.sample.unit for leak in outcome.leaks}
-    missed = sorted(_masked_units(bench) - flagged - set(campaign.idle))
+    due = {unit for unit in _masked_units(bench) if _serves(level, unit)} - set(campaign.idle)
+    missed = sorted(due - flagged)
     require(not missed, f"even without masks the test does not flag {some_of(missed)}")
     figures = {
         **_figures(level, campaign, outcome, 0.0),

@@ -152,11 +152,12 @@ def port_constants(entries: Sequence[Entry], config: Config) -> list[str]:
     identity = ", ".join(f"64'h{word:016x}" for word in reversed(_identity(entries, config)))
     extras = verilog.pattern({name: int(config.has(name)) for name in EXTRAS})
     # One entry serves `reseed`, whatever parameter set its header names.
+    reseeds = [entry for entry in entries if entry.command.code == Operation.RESEED]
     rows = [
         (_pattern(entry, count_bits(entries), shared), entry.name + ", shared" * shared)
         for entry in entries
         for shared in (False, True)[: 1 + entry.command.shareable]
-        if entry.command.code != Operation.RESEED or entry.level == 0
+        if entry not in reseeds[1:]
     ]
     return [
         f"localparam logic [3:0] MessageForms = 4'b{forms:04b};\n"
