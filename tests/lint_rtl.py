@@ -36,6 +36,7 @@ def configurations() -> Iterator[Config]:
     yield catalog.configure("ml-dsa-87", profile="compact", operations="verify")
     yield catalog.configure("lwe-640", prng="trivium", security="cpa", multipliers=128)
     yield catalog.configure("ml-kem-512", profile="masked", slots=2, slot_lock="yes")
+    yield catalog.configure("ml-dsa-65", profile="masked", lanes=2, butterflies=2, slots=1)
     yield catalog.configure("ml-dsa-87", profile="tiny", operations="verify")
     # The options of the core for both standards are those of its parts, and it is slow to lint.
     extras = dict.fromkeys(EXTRAS, "yes")

@@ -104,6 +104,7 @@ module rs_kept_sums
     write_q      <= keeps_late || wipe_i;
     sweeps_q     <= wipe_i;
     write_addr_q <= wipe_i ? write_addr_q + 1'b1 : addr_late;
+    if (rst_i && !wipe_i) write_addr_q <= '0;
   end
 
 `ifndef SYNTHESIS

@@ -119,6 +119,7 @@ def test_a_timeline_names_the_units_that_a_build_has(label, rows):
     [
         *("ml-kem slots=2", "ml-dsa slots=2", "newhope-512", "ntru-hrss-701"),
         "ml-kem-512 profile=masked slots=2",
+        "ml-dsa-44 profile=masked slots=1",
     ],
 )
 def test_generated_files_keep_to_100_columns(label):

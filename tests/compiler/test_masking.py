@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -60,9 +61,14 @@ def a_mask_would_leave_too_soon(hw, data):
     hw.send("shared_secret", secret(hw).part(0, 24))
 
 
-def a_field_follows_a_secret(hw, data):
+def a_public_field_follows_a_secret(hw, data):
     secret(hw)
     hw.receive("ciphertext", 32)
+
+
+def a_field_follows_a_mask_out(hw, data):
+    hw.send("shared_secret", secret(hw))
+    hw.send("ciphertext", data)
 
 
 def a_prefix_on_shares(hw, data):
@@ -81,7 +87,8 @@ def a_prefix_on_shares(hw, data):
         (a_secret_leaves_in_a_public_field, "the field ciphertext must be public"),
         (a_mask_comes_too_soon, "4 words after its share"),
         (a_mask_would_leave_too_soon, "4 words after its share"),
-        (a_field_follows_a_secret, "no field follows a secret one"),
+        (a_public_field_follows_a_secret, "only secrets follow a secret field"),
+        (a_field_follows_a_mask_out, "a secret field ends the response"),
         (a_prefix_on_shares, "a masked sponge takes whole words"),
     ],
 )
@@ -149,12 +156,21 @@ def test_a_core_that_is_not_masked_has_none_of_it():
     assert "_d1" not in design.sources["generated/rs_datapath.sv"]
 
 
-@pytest.mark.parametrize("option", [{"sponges": 2}, {"sponge_buffers": 1}, {"overlap": "yes"}])
-def test_options_that_cannot_be_masked_are_refused(option):
+@pytest.mark.parametrize(
+    ("scheme", "option"),
+    [
+        *product(("ml-kem-768", "ml-dsa-65"), ({"sponges": 2}, {"sponge_buffers": 1})),
+        *product(("ml-dsa", "ml-kem-dsa"), ({"keccak": "slices32"}, {"hashing": "yes"})),
+        ("ml-kem-768", {"overlap": "yes"}),
+    ],
+    ids=str,
+)
+def test_options_that_cannot_be_masked_are_refused(scheme, option):
     with pytest.raises(ConfigError, match=f"profile=masked needs {next(iter(option))}="):
-        catalog.configure("ml-kem-768", profile="masked", **option)
+        catalog.configure(scheme, profile="masked", **option)
 
 
-def test_kyber_has_no_masked_profile():
+@pytest.mark.parametrize("scheme", ["kyber-768", "dilithium-3"])
+def test_round_3_has_no_masked_profile(scheme):
     with pytest.raises(ConfigError, match="masked"):
-        catalog.configure("kyber-768", profile="masked")
+        catalog.configure(scheme, profile="masked")

@@ -43,6 +43,13 @@ CORES = [
         ("ml-dsa-44", {"profile": "tiny", "keccak": "lanes"}),
         ("ml-dsa-44", {"keccak": "slices32"}),
         ("ml-dsa-44", {"profile": "compact", "keccak": "slices8"}),
+        *((f"ml-dsa-{level}", {"profile": "masked"}) for level in (65, 87)),
+        ("ml-dsa-44", {"profile": "masked", "slots": 1}),
+        ("ml-dsa-44", {"profile": "masked", "lanes": 2, "butterflies": 4, "read_ports": 2}),
+        *(
+            ("ml-dsa-65", {"profile": "masked", "operations": o})
+            for o in ("keygen", "sign", "verify")
+        ),
         ("ml-dsa-87", BOOT),
         ("ml-dsa-65", {"operations": "keygen"}),
         ("ml-dsa-65", {"operations": "sign"}),

@@ -88,9 +88,9 @@ def test_shares_catches_a_reused_random_bit(path, old, new, cause):
 @pytest.mark.ci
 def test_probing_catches_a_one_cycle_loop():
     design = flawed(
-        "mask/rs_masked_compare.sv",
+        "mask/rs_masked_all_zero.sv",
         (".y_i(so_far_q)", ".y_i(rst_i ? 2'b01 : product)"),
-        ("? word_same : '0", "? word_same : 2'b01"),
+        ("? group_zero : '0", "? group_zero : 2'b01"),
     )
     with pytest.raises(CheckFailure, match=r"u_verdict.* tells the secrets apart"):
         probing.check_lane(design, "rs_masked_compare", {"Width": 16}, PROBED_RUNS)

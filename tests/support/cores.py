@@ -43,6 +43,7 @@ BUILT = {
     "ntt q=257 n=64 butterflies=1": QUICK,
     "ntt q=257 n=64 butterflies=1 operations=forward": QUICK,
     "ntt q=257 n=64 butterflies=2 operations=forward": QUICK,
+    "ml-dsa-44 profile=masked slots=1": CI,
     "ml-kem-768 profile=masked slots=1": CI,
     TRUSTED_KEM: CI,
     TRUSTED_DSA: CI,

@@ -28,7 +28,7 @@ KINDS = {
 }
 _COMPARATORS = r".*gen_copy\[(\d)\]\.u_compare\.flags_q"  # copy 1 stores its flags inverted
 _DIFFERS_BIT, _VERDICT_BITS = 7, 0b1100  # of those flags; the latter are `failed` and `rejected`
-_MASKED_VERDICTS = r".*u_zero\.verdict_q"  # two shares each, whose sum says "equal so far"
+_MASKED_VERDICTS = r".*u_compare\.u_zero\.verdict_q"  # in shares: "equal so far"
 # Cycles from a pair's first word to the register that records its mismatch, and a spare one.
 _PLAIN_DEPTH, _MASKED_DEPTH = 4, 14
 _STRIDE = 12  # the fewest cycles that are run at a time
@@ -96,12 +96,15 @@ def rejects(level: Design) -> dict[str, list[Beat]]:
         bits = {"the last word compared": 8 * len(c) - 256 * dv - du} | bits
     texts = {name: {**step.inputs, "ciphertext": flipped(c, bit)} for name, bit in bits.items()}
     found = {name: beats_of(level, "decaps", one, level.masked) for name, one in texts.items()}
-    if (
-        level.masked
-    ):  # the key then leaves in another way; where the mismatch was has no say in that
+    if level.masked:  # the key then leaves in another way, wherever the mismatch was
         name, inputs = next(iter(texts.items()))
         found[f"{name}, in the clear"] = beats_of(level, "decaps", inputs)
     return found
+
+
+def _verifies(beats: list[Beat]) -> bool:
+    header = beats[0].data.to_bytes(WORD_BYTES, "little")
+    return framing.header_of(header)["operation"] == Operation.VERIFY
 
 
 def judge_of(probe: Probe, design: Design, beats: list[Beat]) -> Callable[[Sequence[Beat]], bool]:
@@ -109,7 +112,7 @@ def judge_of(probe: Probe, design: Design, beats: list[Beat]) -> Callable[[Seque
     that comes when both comparators are kept from seeing a difference; a masked core may give
     it as the sum of two words."""
     header = beats[0].data.to_bytes(WORD_BYTES, "little")
-    if framing.header_of(header)["operation"] == Operation.VERIFY:
+    if _verifies(beats):
         return lambda got: bool(got) and got[0].data & 0xFFFF == Status.OK
     if design.masked:
         fooled, mask = dict.fromkeys(probe.named(_MASKED_VERDICTS), 0b01), 0b11
@@ -132,7 +135,7 @@ def judge_of(probe: Probe, design: Design, beats: list[Beat]) -> Callable[[Seque
 
 def _mismatch(probe: Probe, design: Design, beats: list[Beat], end: int) -> range:
     """Return the cycles in which the mismatch is on its way to the first flag that records it."""
-    if design.masked:
+    if in_shares := design.masked and not _verifies(beats):
         shares = probe.trace(probe.named(_MASKED_VERDICTS)[:1], beats, end)[1][:, 0]
         recorded = (shares == 0b00) | (shares == 0b11)
     else:
@@ -143,7 +146,7 @@ def _mismatch(probe: Probe, design: Design, beats: list[Beat], end: int) -> rang
         recorded = (rows[:, starts[:-1]] & masks).any(axis=1)
     first = int(np.argmax(recorded))
     require(first, "no flag records the mismatch")
-    return range(first - (_MASKED_DEPTH if design.masked else _PLAIN_DEPTH), first + 2)
+    return range(first - (_MASKED_DEPTH if in_shares else _PLAIN_DEPTH), first + 2)
 
 
 def _moments(mismatch: range, answer: Sequence[int], reach: Reach) -> list[int]:

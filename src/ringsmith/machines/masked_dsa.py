@@ -13,7 +13,7 @@ from ringsmith.units.masked_codec import MaskedBitUnpack, MaskedDsaCodecSteps
 from ringsmith.units.masked_rounding import KeptSums, MaskedRound, MaskedRoundingSteps, SummandGate
 from ringsmith.units.masked_sampler import MaskedSampler, MaskedSamplerSteps
 from ringsmith.units.masked_words import MaskedWordSteps
-from ringsmith.units.products import Operands
+from ringsmith.units.products import Mac, Operands
 from ringsmith.units.rounding import HintCodec
 from ringsmith.units.shares import DigestGate, PublicShares, SharingSteps
 
@@ -46,6 +46,7 @@ def machine(config: Config, levels: Sequence[Level]) -> Machine:
     lanes, gamma2 = config.number("lanes"), dsa.of_each(levels, "gamma2")
     rounder = replace(dsa.rounding(config, levels, fifo_depth=16), summed=True)
     sums = KeptSums("sums", RING, lanes)
+    open_sums = 2 if "sign" in config.operations else 1  # rows of A y, while the sponge makes y
     units = (
         MaskedSampler("secrets", RING, dsa.of_each(levels, "eta")),
         # The sponge makes a mask no faster than two lanes unpack it.
@@ -56,6 +57,7 @@ def machine(config: Config, levels: Sequence[Level]) -> Machine:
         rounder,
         *(replace(u, skips=True) for u in plain.units if isinstance(u, HintCodec)),
         *(replace(u, banked=u.kept) for u in plain.units if isinstance(u, Operands)),
+        *(replace(u, sums=open_sums) for u in plain.units if isinstance(u, Mac)),
     )
     links = (
         Link((DigestGate("challenge_gate"),), after="sponge.to_challenge"),

@@ -270,7 +270,8 @@ def sign_internal(
 def commit(hw: DsaSteps, p: Parameters, a_hat: Matrix, y_hat: list[Poly], mu: Bytes) -> Bytes:
     """Algorithm 7, lines 12 to 15. Return c~, which counts as public even if the attempt is
     rejected; docs/security.md says why."""
-    w1 = [hw.high_bits(r, hw.intt(hw.dot(a_hat.row(r), y_hat)), p.w1_bits) for r in range(p.k)]
+    w = (hw.intt(hw.dot(a_hat.row(r), y_hat, late=True)) for r in range(p.k))
+    w1 = [hw.high_bits(r, entry, p.w1_bits) for r, entry in enumerate(w)]
     return hash_h(hw, "c~", mu + join(w1), p.challenge_bytes).declassified()
 
 

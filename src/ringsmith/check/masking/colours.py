@@ -19,8 +19,9 @@ class Colours:
         self.graph = graph
         self.roles: dict[Bit, tuple[Role, int]] = {}  # and the bit's place in its register
         for role in roles:
-            require(graph.flat.bits(role.net), f"the netlist has no register {role.net}")
-            for at, bit in enumerate(graph.flat.bits(role.net)):
+            bits = graph.flat.bits(role.net)
+            require(bits or role.optional, f"the netlist has no register {role.net}")
+            for at, bit in enumerate(bits):
                 if isinstance(bit, int):
                     require(bit in graph.state, f"{role.net} is not a register")
                     other = self.roles.setdefault(bit, (role, at))[0]

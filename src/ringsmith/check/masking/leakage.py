@@ -37,7 +37,8 @@ CAMPAIGNS: Mapping[str, Callable[[Design], Iterable[Campaign]]] = {
     "ml-kem": ml_kem.campaigns,
     "ml-dsa": ml_dsa.campaigns,
 }
-FEW, MANY = 4 * RUNS, 40 * RUNS  # traces
+FEW = 4 * RUNS  # traces
+MANY = {"ml-kem": 40 * RUNS, "ml-dsa": 20 * RUNS}  # one of ML-DSA's takes six times as long
 BIN = 16  # cycles to a point of a curve
 
 _FIXED, _RANDOM = (0, 1), (2, 3)  # the classes, each a quarter of the traces
@@ -68,7 +69,7 @@ def cases(design: Design, effort: Effort) -> Iterator[Case]:
         if not every:
             raise NotApplicable("it has no command that takes and gives all its secrets in shares")
         for one in effort.pick(every[:1], every, every):
-            traces = MANY if effort is Effort.FULL and one.is_main else FEW
+            traces = MANY[level.config.family] if effort is Effort.FULL and one.is_main else FEW
             yield Case(f"{name} {one.command}, masks off", partial(without_masks, level, one))
             title = f"{name} {one.command}, {traces} traces"
             yield Case(title, partial(with_masks, level, one, traces))

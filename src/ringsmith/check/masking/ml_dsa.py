@@ -21,18 +21,18 @@ def campaigns(level: Design) -> Iterator[Campaign]:
     yield Campaign(
         "sign", *one.keys(one.sign), idle=("secrets", "keyring"), forced=_SIGNATURE, is_main=True
     )
-    no_bounds = ("masked_round", "operands", "pack", "pack_lanes")
+    no_signing = ("operands", "pack", "pack_lanes")
     yield Campaign(
-        "keygen", *draws(one.keygen, one.seed), (*no_bounds, "keyring"), _KEY, is_main=True
+        "keygen", *draws(one.keygen, one.seed), (*no_signing, "keyring"), _KEY, is_main=True
     )
-    yield Campaign("keygen_store", *draws(one.keygen_store, one.seed), no_bounds, _KEY)
+    yield Campaign("keygen_store", *draws(one.keygen_store, one.seed), no_signing, _KEY)
     yield Campaign(
         "sign_seed", *draws(one.sign_seed, one.seed + one.rnd), ("keyring",), _KEY + _SIGNATURE
     )
     yield Campaign(
         "sign_slot", *one.keys(one.sign_slot), ("secrets",), _SIGNATURE, load="load_secret_key"
     )
-    yield Campaign("load_secret_key", *one.keys(one.load), ("secrets", *no_bounds[1:]), _KEY)
+    yield Campaign("load_secret_key", *one.keys(one.load), ("secrets", "sponge", *no_signing), _KEY)
 
 
 class Signing:

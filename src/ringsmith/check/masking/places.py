@@ -52,6 +52,7 @@ class Role(NamedTuple):
     user: str  # each of its bits belongs to that bit of this user of masks,
     masks: int  # which takes so many
     whole: bool = False  # the user is not split into bits
+    optional: bool = False  # synthesis may find that nothing reads it
 
 
 def instances(
@@ -98,7 +99,9 @@ def roles(every: Sequence[Instance]) -> Iterator[Role]:
 def _in_gadget(one: Instance, scope: str, domain: int) -> Iterator[Role]:
     if one.module == "rs_masked_and":
         yield Role(f"{scope}own_q", domain, (domain,), one.path, 2)
-        yield Role(f"{scope}crossed_q", domain, (1 - domain,), one.path, 2)
+        # It is dropped where a share of x is always zero. Were it only renamed, the other domain's
+        # colour would pass it, and the two would be found to meet.
+        yield Role(f"{scope}crossed_q", domain, (1 - domain,), one.path, 2, optional=True)
     elif one.module == "rs_masked_chi":
         for lane in (f"gen_lane[{x}]." for x in range(5)):
             yield Role(f"{scope}{lane}crossed_q", domain, (0, 1), one.path + lane, 1)
