@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0
  *
  * The driver's side of the DMA engine. No command takes more than 10 of the queue's 14 places:
- * three fields, a context and a message; the status word; two fields and a gap after each. A masked
- * decapsulation takes 8, with its key in four pieces.
+ * three fields, a context and a message; the status word; two fields and a gap after each. On a
+ * masked core signing takes 12, with its key in six pieces and its randomness in two.
  */
 #include "rs_dma.h"
 

@@ -12,8 +12,8 @@
  * - After RS_ERROR_TIMEOUT, _BUS, _PROTOCOL and _ZEROIZED the core has been wiped, its slots too,
  *   and the device is ready for the next call.
  * - On a masked core (RS_MASKED), every call that has a secret needs `entropy`, the tests too. The
- *   driver seeds the core when that is due, and moves secrets in fresh shares, except in rs_keygen.
- *   They are whole in the caller's buffers, and so in the CPU.
+ *   driver seeds the core when that is due, and moves secrets in fresh shares, except in ML-KEM's
+ *   rs_keygen. They are whole in the caller's buffers, and so in the CPU.
  * - With RS_ENTROPY_PORT and no `entropy`, the core draws all randomness from that port.
  */
 #ifndef RS_DRIVER_H
@@ -59,12 +59,6 @@ typedef struct {
 #define RS_MOST_INPUTS 3
 #define RS_MOST_OUTPUTS 2
 
-/* A row of the export's table, for rs_command.h: where the fields of one command lie. */
-typedef struct {
-  uint8_t name;
-  uint16_t offset, size;
-} rs_field;
-
 #if RS_MASKED
 #define RS_MOST_RUNS 2
 
@@ -74,6 +68,15 @@ typedef struct {
 } rs_run;
 #endif
 
+/* A row of the export's table, for rs_command.h: where the fields of one command lie. */
+typedef struct {
+  uint8_t name;
+  uint16_t offset, size;
+#if RS_MASKED
+  rs_run secret[RS_MOST_RUNS]; /* what crosses the bus in shares, in order; then sizes of zero */
+#endif
+} rs_field;
+
 typedef struct rs_command {
   uint8_t set, operation, key_source, store;
   uint8_t forms; /* bit n: it takes a message of form n */
@@ -81,8 +84,8 @@ typedef struct rs_command {
   rs_field request[RS_MOST_INPUTS], response[RS_MOST_OUTPUTS];
 #if RS_MASKED
   uint8_t needs_masks;
-  rs_run secret[RS_MOST_RUNS]; /* what the last input sends in shares; else sizes of zero */
-  uint8_t response_mask;       /* of response_bytes: the mask of the last field, which follows it */
+  uint8_t shared;         /* some field crosses in shares */
+  uint16_t response_mask; /* of response_bytes: the mask of the last field, which follows it */
 #endif
 #if RS_EXTRAS
   uint8_t sized;      /* the request gives the size of its one output */
@@ -108,7 +111,7 @@ typedef struct {
   uint32_t unsent;
   uint8_t position;
   size_t drawn_size;
-  uint8_t drawn[RS_MOST_DRAWN]; /* zeros, except while randomness or shares go to the core */
+  uint8_t drawn[RS_MOST_DRAWN]; /* zeros, except while randomness or shares cross the bus */
   uint8_t commitment[64];
 #if RS_MASKED
   uint8_t seeded; /* since the core's last wipe */
@@ -147,7 +150,8 @@ rs_result rs_zeroize(rs_device *device);
 
 #if RS_MASKED
 /* Mixes bytes from `entropy` into the generator of the core's masks. After rs_init, a wipe or
- * RS_ERROR_NOT_SEEDED, the first call that has a secret does this by itself. */
+ * RS_ERROR_NOT_SEEDED, the first call that has a secret does this by itself. If the core has lost
+ * its seed unseen, as by a reset, rs_sign_end gives that error, and the message must go again. */
 rs_result rs_reseed(rs_device *device);
 #endif
 

@@ -23,10 +23,19 @@ rs_result rs_seed_for(rs_device *device, const rs_request *request) {
   return result;
 }
 
-static size_t mask_size(const rs_command *command) {
+static size_t mask_size(const rs_field *field) {
   size_t size = 0;
-  for (unsigned i = 0; i < RS_MOST_RUNS; ++i) size += command->secret[i].size;
+  for (unsigned i = 0; i < RS_MOST_RUNS; ++i) size += field->secret[i].size;
   return size;
+}
+
+/* Where an input's share lies in device->drawn, with its mask behind it. The last input comes
+ * first. Only that one can be randomness that the driver drew, or the zeros of deterministic
+ * signing; so those are overwritten where they lie, and by no other input's share. */
+static uint8_t *share_of(rs_device *device, const rs_command *command, unsigned input) {
+  uint8_t *share = device->drawn;
+  while (++input < RS_MOST_INPUTS) share += 2 * mask_size(&command->request[input]);
+  return share;
 }
 
 /* In pieces, since a source that was written for other cores may refuse more at a time. */
@@ -38,42 +47,73 @@ static rs_result draw_mask(const rs_port *port, uint8_t *mask, size_t size) {
   return RS_OK;
 }
 
-/* The share comes first, so randomness that the driver drew is overwritten where it lies. */
-rs_result rs_split(rs_device *device, const rs_command *command, const uint8_t *field) {
-  const size_t size = mask_size(command);
-  uint8_t *share = device->drawn;
-  device->drawn_size = 2 * size;
-  const rs_result result = draw_mask(&device->port, share + size, size);
-  if (result != RS_OK) return result;
-  for (const rs_run *run = command->secret; run < command->secret + RS_MOST_RUNS; ++run) {
-    for (size_t i = 0; i < run->size; ++i, ++share) *share = field[run->offset + i] ^ share[size];
+rs_result rs_split(rs_device *device, const rs_command *command,
+                   const uint8_t *const data[RS_MOST_INPUTS]) {
+  for (unsigned input = RS_MOST_INPUTS; input--;) {
+    const rs_field *const field = &command->request[input];
+    const size_t size = mask_size(field);
+    if (!size) continue;
+    uint8_t *share = share_of(device, command, input);
+    device->drawn_size = (size_t)(share - device->drawn) + 2 * size;
+    const rs_result result = draw_mask(&device->port, share + size, size);
+    if (result != RS_OK) return result;
+    for (const rs_run *run = field->secret; run < field->secret + RS_MOST_RUNS; ++run) {
+      const uint8_t *const secret = data[input] + run->offset;
+      for (size_t i = 0; i < run->size; ++i, ++share) *share = secret[i] ^ share[size];
+    }
   }
   return RS_OK;
 }
 
 /* Each piece is a transfer of its own, so an engine never buffers a share beside its mask. */
-rs_result rs_send_shared(rs_device *device, const rs_command *command, const uint8_t *field,
-                         size_t size, rs_sender send) {
-  const uint8_t *share = device->drawn;
+rs_result rs_send_shared(rs_device *device, const rs_command *command, unsigned input,
+                         const uint8_t *data, rs_sender send) {
+  const rs_field *const field = &command->request[input];
+  const uint8_t *share = share_of(device, command, input);
   rs_result result = RS_OK;
   size_t at = 0;
-  for (const rs_run *run = command->secret; run < command->secret + RS_MOST_RUNS; ++run) {
+  for (const rs_run *run = field->secret; run < field->secret + RS_MOST_RUNS; ++run) {
     if (!run->size) break;
-    if (result == RS_OK && run->offset > at) result = send(device, field + at, run->offset - at);
+    if (result == RS_OK && run->offset > at) result = send(device, data + at, run->offset - at);
     if (result == RS_OK) result = send(device, share, run->size);
     share += run->size;
     at = (size_t)run->offset + run->size;
   }
-  if (result == RS_OK && size > at) result = send(device, field + at, size - at);
-  return result == RS_OK ? send(device, share, mask_size(command)) : result;
+  if (result == RS_OK && field->size > at) result = send(device, data + at, field->size - at);
+  return result == RS_OK && at ? send(device, share, mask_size(field)) : result;
 }
 
-rs_result rs_unmask(rs_device *device, const rs_command *command, uint8_t *share) {
-  uint8_t mask[RS_MOST_RESPONSE_MASK];
-  const rs_result result = rs_bus_receive(device, mask, command->response_mask, 1);
-  for (size_t i = 0; result == RS_OK && share && i < command->response_mask; ++i) {
-    share[i] ^= mask[i];
+int rs_is_share(const rs_command *command, size_t offset, size_t *size) {
+  const rs_field *const field = &command->response[RS_LAST_OUTPUT(command)];
+  for (const rs_run *run = field->secret; run < field->secret + RS_MOST_RUNS; ++run) {
+    const size_t start = (size_t)field->offset + run->offset, end = start + run->size;
+    if (!run->size || offset >= end) continue;
+    const size_t most = (offset < start ? start : end) - offset;
+    if (*size > most) *size = most;
+    return offset >= start;
+  }
+  return 0;
+}
+
+rs_result rs_unmask(rs_device *device, uint8_t *share, size_t size, int last) {
+  uint8_t mask[4 * RS_WORD_BYTES];
+  rs_result result = RS_OK;
+  for (size_t at = 0; result == RS_OK && at < size; at += sizeof mask) {
+    const size_t part = size - at < sizeof mask ? size - at : sizeof mask;
+    result = rs_bus_receive(device, mask, part, last && at + part == size);
+    for (size_t i = 0; result == RS_OK && share && i < part; ++i) share[at + i] ^= mask[i];
   }
   rs_wipe(mask, sizeof mask);
+  return result;
+}
+
+rs_result rs_unmask_target(rs_device *device, const rs_command *command) {
+  const rs_run *run = command->response[RS_LAST_OUTPUT(command)].secret;
+  uint8_t *const data = device->targets[RS_LAST_OUTPUT(command)].data;
+  rs_result result = RS_OK;
+  for (size_t left = command->response_mask; result == RS_OK && left; ++run) {
+    left -= run->size;
+    result = rs_unmask(device, data ? data + run->offset : NULL, run->size, !left);
+  }
   return result;
 }

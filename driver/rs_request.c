@@ -13,9 +13,11 @@
 #define IS_BROUGHT(device, command, request, field) 0
 #endif
 #if RS_MASKED
-#define SHARED(command) PLACED(SHARED, (command)->secret[0].size || (command)->response_mask)
+#define SHARED(command) PLACED(SHARED, (command)->shared)
+#define SEND_INPUT(device, command, i, data) rs_send_shared(device, command, i, data, send_padded)
 #else
 #define SHARED(command) 0u
+#define SEND_INPUT(device, command, i, data) send_padded(device, data, (command)->request[i].size)
 #endif
 #define MOST_CONTEXT_BYTES 255
 #define LEAST_FOR_DMA 128u /* bytes of a message; fewer are quicker through the registers */
@@ -133,8 +135,7 @@ static rs_result send_request(rs_device *device, const rs_command *command,
     result = find_input(device, request, &fields[count], &data[count]);
   }
 #if RS_MASKED
-  const int splits = result == RS_OK && command->secret[0].size;
-  if (splits) result = rs_split(device, command, data[--count]);
+  if (result == RS_OK) result = rs_split(device, command, data);
 #endif
 
   if (result == RS_OK) {
@@ -143,16 +144,11 @@ static rs_result send_request(rs_device *device, const rs_command *command,
   }
   for (unsigned i = 0; result == RS_OK && i < count; ++i) {
     if (IS_BROUGHT(device, command, request, &fields[i])) continue;
-    result = send_padded(device, data[i], fields[i].size);
+    result = SEND_INPUT(device, command, i, data[i]);
     if (RS_RARELY(fields[i].name == RS_FIELD_SIGNATURE)) {
       rs_copy(device->commitment, data[i], sizeof device->commitment);
     }
   }
-#if RS_MASKED
-  if (splits && result == RS_OK) {
-    result = rs_send_shared(device, command, data[count], fields[count].size, send_padded);
-  }
-#endif
   if (RS_RARELY(how.context_size) && result == RS_OK) {
     result = send_padded(device, how.context, how.context_size);
   }

@@ -38,17 +38,45 @@ static unsigned deliver(const rs_command *command, const rs_output *out, const u
   return difference;
 }
 
+#if RS_MASKED
+/* Adds the response's mask to the share that waits in device->drawn, and delivers the sum. */
+static rs_result deliver_secret(rs_device *device, const rs_command *command,
+                                const rs_output *outputs, unsigned *difference) {
+  const rs_field *const field = &command->response[RS_LAST_OUTPUT(command)];
+  const uint8_t *secret = device->drawn;
+  const rs_result result = rs_unmask(device, device->drawn, command->response_mask, 1);
+  for (const rs_run *run = field->secret; run < field->secret + RS_MOST_RUNS; ++run) {
+    const size_t offset = (size_t)field->offset + run->offset;
+    for (unsigned i = 0; result == RS_OK && i < RS_MOST_OUTPUTS; ++i) {
+      *difference |= deliver(command, &outputs[i], secret, offset, run->size);
+    }
+    secret += run->size;
+  }
+  return result;
+}
+
+#endif
 static rs_result compare_payload(rs_device *device, const rs_command *command,
                                  const rs_output *outputs) {
   /* Only verify has this field. Its status alone is not trusted. */
   const rs_output commitment = {RS_FIELD_COMMITMENT_HASH, NULL, 0, device->commitment};
-  const size_t end = (size_t)command->response_bytes - 2u * RS_RESPONSE_MASK(command);
+  const size_t end = (size_t)command->response_bytes - RS_RESPONSE_MASK(command);
   uint8_t bytes[8 * RS_WORD_BYTES];
   rs_result result = RS_OK;
   unsigned difference = 0;
 
-  for (size_t offset = 0; offset < end; offset += sizeof bytes) {
-    const size_t size = end - offset < sizeof bytes ? end - offset : sizeof bytes;
+  for (size_t offset = 0, step; offset < end; offset += step) {
+    step = sizeof bytes;
+#if RS_MASKED
+    if (rs_is_share(command, offset, &step)) {
+      uint8_t *const share = device->drawn + device->drawn_size;
+      device->drawn_size += step;
+      result = rs_bus_receive(device, share, step, 0);
+      if (result != RS_OK) break;
+      continue;
+    }
+#endif
+    const size_t size = end - offset < step ? end - offset : step;
     const int last = offset + size == end && !RS_RESPONSE_MASK(command);
     result = rs_bus_receive(device, bytes, size, last);
     if (result != RS_OK) break;
@@ -58,12 +86,9 @@ static rs_result compare_payload(rs_device *device, const rs_command *command,
     }
   }
 #if RS_MASKED
-  if (result == RS_OK && command->response_mask) {
-    result = rs_bus_receive(device, bytes, command->response_mask, 0);
-    if (result == RS_OK) result = rs_unmask(device, command, bytes);
-    for (unsigned i = 0; result == RS_OK && i < RS_MOST_OUTPUTS; ++i) {
-      difference |= deliver(command, &outputs[i], bytes, end, command->response_mask);
-    }
+  if (command->response_mask) {
+    if (result == RS_OK) result = deliver_secret(device, command, outputs, &difference);
+    if (device->drawn_size) rs_wipe_drawn(device);
   }
 #endif
   rs_wipe(bytes, sizeof bytes);
@@ -73,10 +98,7 @@ static rs_result compare_payload(rs_device *device, const rs_command *command,
 rs_result rs_complete(rs_device *device, const rs_command *command, const rs_output *compared) {
   if (compared) return compare_payload(device, command, compared);
 #if RS_MASKED
-  if (command->response_mask) {
-    const unsigned last = command->response[1].name != RS_FIELD_NONE;
-    return rs_unmask(device, command, device->targets[last].data);
-  }
+  if (command->response_mask) return rs_unmask_target(device, command);
 #endif
   const rs_field *inner = &command->response[1];
   rs_copy(device->targets[1].data, device->targets[0].data + inner->offset, inner->size);

@@ -3,7 +3,7 @@
  * Inside the driver: the usual path of a response, to be inlined. rs_response.c has the rest.
  *
  * A response has at most two fields. The first starts the payload, and the second starts on a word,
- * either after the first or wholly within it.
+ * either after the first or wholly within it. Only the last field can be in shares.
  */
 #ifndef RS_RESPONSE_H
 #define RS_RESPONSE_H
@@ -14,22 +14,31 @@ extern const rs_output rs_no_outputs[RS_MOST_OUTPUTS];
 
 #if RS_MASKED
 #define RS_RESPONSE_MASK(command) ((command)->response_mask)
+#define RS_LAST_OUTPUT(command) ((command)->response[1].name != RS_FIELD_NONE)
 
 typedef rs_result (*rs_sender)(rs_device *device, const uint8_t *data, size_t size);
 
 /* Seeds the core, if this request would be refused for want of that. */
 rs_result rs_seed_for(rs_device *device, const rs_request *request);
 
-/* Leaves the secret runs of the last input in device->drawn, as a share and then a fresh mask. */
-rs_result rs_split(rs_device *device, const rs_command *command, const uint8_t *field);
+/* Leaves the secret runs of each input in device->drawn, as a share and then a fresh mask. */
+rs_result rs_split(rs_device *device, const rs_command *command,
+                   const uint8_t *const data[RS_MOST_INPUTS]);
 
-/* Sends that input, of which only the public parts come from `field`, and its mask. */
-rs_result rs_send_shared(rs_device *device, const rs_command *command, const uint8_t *field,
-                         size_t size, rs_sender send);
+/* Sends one input, of which only the public parts come from `data`, and its mask if it has one. */
+rs_result rs_send_shared(rs_device *device, const rs_command *command, unsigned input,
+                         const uint8_t *data, rs_sender send);
 
-/* Takes the mask that ends a response, and adds it to `share` unless that is NULL. It comes through
- * the registers: an engine could only store it in the device, which the CPU writes meanwhile. */
-rs_result rs_unmask(rs_device *device, const rs_command *command, uint8_t *share);
+/* Returns whether the payload has a share at `offset`, and cuts `size` to where that changes. */
+int rs_is_share(const rs_command *command, size_t offset, size_t *size);
+
+/* Takes `size` bytes of a response's mask, and adds them to `share` unless that is NULL. They come
+ * through the registers: an engine could only store them in the device, which the CPU writes
+ * meanwhile. `last` is as for rs_bus_receive. */
+rs_result rs_unmask(rs_device *device, uint8_t *share, size_t size, int last);
+
+/* Takes the whole mask, and adds it to the last field's buffer if there is one. */
+rs_result rs_unmask_target(rs_device *device, const rs_command *command);
 #else
 #define RS_RESPONSE_MASK(command) 0u
 #endif

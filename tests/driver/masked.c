@@ -1,97 +1,27 @@
 /* SPDX-License-Identifier: Apache-2.0
  *
- * Scenarios for the driver of a masked core with a slot: masked SCENARIO LIBRARY registers|dma.
+ * Scenarios for the driver of a masked ML-KEM with a slot: masked SCENARIO LIBRARY registers|dma.
  */
-#include "board.h"
-#include "rs_dma.h"
+#include "tapped.h"
 
 #define SET RS_PARAMETER_SET
 #define PUBLIC rs_expanded_key(pk, sizeof pk)
 #define SECRET rs_expanded_key(sk, sizeof sk)
 #define S_BYTES (sizeof sk - sizeof pk - 64) /* the secret vector, which starts a secret key */
 
-static board b;
-static rs_device device;
-static int with_dma;
 static uint8_t seed[RS_SEED_BYTES], pk[RS_PUBLIC_KEY_BYTES], sk[RS_SECRET_KEY_BYTES];
 static uint8_t ct[RS_CIPHERTEXT_BYTES], sent[32], got[32], work[RS_WORK_BYTES];
 
-/* ---- An eavesdropper, who notes the data registers and all that the engine can reach. */
-static uint8_t heard[16384];
-static size_t heard_size;
-
-static void hear(const void *data, size_t size) {
-  if (heard_size + size > sizeof heard) heard_size = 0;
-  memcpy(heard + heard_size, data, size);
-  heard_size += size;
-}
-
-static uint32_t tapped_read(void *user, uint32_t offset) {
-  const uint32_t value = board_read(user, offset);
-  if (offset == RS_REGISTER_RX_DATA) hear(&value, sizeof value);
-  return value;
-}
-
-static void tapped_write(void *user, uint32_t offset, uint32_t value) {
-  if (offset == RS_REGISTER_TX_DATA) hear(&value, sizeof value);
-  board_write(user, offset, value);
-}
-
-static void tapped_clean(void *user, const void *data, size_t size) {
-  hear(data, size);
-  board_clean(user, data, size);
-}
-
-static void tapped_invalidate(void *user, void *data, size_t size) {
-  board_invalidate(user, data, size);
-  hear(data, size);
-}
-
-/* Returns how many words of a value were heard. */
-static size_t overheard(const uint8_t *value, size_t size) {
-  size_t words = 0;
-  for (const uint8_t *word = value; word < value + size; word += RS_WORD_BYTES) {
-    size_t at = 0;
-    while (at < heard_size && memcmp(heard + at, word, RS_WORD_BYTES)) at += 4;
-    words += at < heard_size;
-  }
-  return words;
-}
-
-/* ---- Entropy that does not repeat, and that refuses more than an unmasked core would ask for. */
-static size_t drawn, entropy_left = SIZE_MAX;
-
-static int entropy(void *user, uint8_t *out, size_t size) {
-  static uint64_t state = 1;
-  (void)user;
-  if (size > RS_SEED_BYTES || size > entropy_left) return 1;
-  entropy_left -= size;
-  for (drawn += size; size--; *out++ = (uint8_t)(state >> 56)) {
-    state = state * UINT64_C(6364136223846793005) + 1;
-  }
-  return 0;
-}
-
-static rs_port port = {NULL, tapped_read, tapped_write, entropy, NULL, &b, 200000};
-static const rs_memory hooks = {board_address, tapped_clean, tapped_invalidate};
-
-static rs_result init(void) {
-  return with_dma ? rs_init_dma(&device, &port, &hooks) : rs_init(&device, &port);
-}
-
 static void begin(void) {
   memset(got, 0xee, sizeof got);
-  memset(heard, 0, sizeof heard);
-  heard_size = drawn = b.accesses = b.data_reads = 0;
-  board_forget(&b);
+  listen_anew();
 }
 
 /* Whatever the result, no share is left, and the output is the right secret or nothing. */
 static rs_result judged(rs_result result) {
   CHECK(result == RS_OK ? !memcmp(got, sent, sizeof got) : all_zero(got, sizeof got));
   CHECK(result == RS_OK || board_holds_only_zeros(&b, got, sizeof got));
-  CHECK(all_zero(device.drawn, sizeof device.drawn));
-  CHECK(board_holds_only_zeros(&b, device.drawn, sizeof device.drawn));
+  CHECK(no_share_is_left());
   return result;
 }
 
@@ -210,10 +140,8 @@ static void started_commands(void) {
 
 int main(int argc, char **argv) {
   CHECK(argc == 4);
-  with_dma = !strcmp(argv[3], "dma");
-  board_open(&b, argv[2], RS_REGISTER_STATUS, RS_REGISTER_RX_DATA);
   for (unsigned i = 0; i < sizeof seed; ++i) seed[i] = (uint8_t)i;
-  GIVES(init(), RS_OK);
+  open_tapped(argv[2], argv[3]);
   GIVES(rs_keygen(&device, SET, seed, sizeof seed, pk, sizeof pk, sk, sizeof sk), RS_OK);
   GIVES(rs_encaps(&device, SET, PUBLIC, ct, sizeof ct, sent, sizeof sent), RS_OK);
 

@@ -4,7 +4,7 @@ Most scenarios run twice: through the registers, and through the DMA engine into
 no coherence and nothing but the buffers.
 
 The scenarios are in driver/kem.c and driver/dsa.c. Their entropy is the bytes 0, 1, 2 and so on.
-Those of a masked core are in driver/masked.c.
+Those of the masked cores are in driver/masked.c and driver/masked_dsa.c.
 """
 
 import hashlib
@@ -44,6 +44,7 @@ OTHER_BUILDS = [
     ("ml-kem-dsa", {"profile": "compact", "operations": "decaps,verify"}),
     ("ml-dsa-44", {"profile": "compact", "entropy_port": "yes"}),
     ("ml-kem-512", {"profile": "masked", "slots": 1, "slot_lock": "yes"}),
+    ("ml-dsa-87", {"profile": "masked", "operations": "keygen"}),
     ("ml-dsa", {}),
     ("ml-kem", {"profile": "tiny"}),
     ("ml-dsa-44", {"profile": "tiny", "operations": "verify"}),
@@ -181,12 +182,20 @@ def test_the_engine_alone(program, name):
     assert program(name, "dma") == {}
 
 
+def masked_program(directory, scheme, source):
+    exported = Exported(directory / "core", scheme, profile="masked", slots=1)
+    linked, library = link(directory, [exported], [HERE / source]), simulator(exported, "dma")
+    return lambda name, way: run(linked, name, library, way)
+
+
 @pytest.fixture(scope="module")
 def masked(tmp_path_factory):
-    directory = tmp_path_factory.mktemp("masked")
-    exported = Exported(directory / "core", "ml-kem-768", profile="masked", slots=1)
-    linked, library = link(directory, [exported], [HERE / "masked.c"]), simulator(exported, "dma")
-    return lambda name, way: run(linked, name, library, way)
+    return masked_program(tmp_path_factory.mktemp("masked"), "ml-kem-768", "masked.c")
+
+
+@pytest.fixture(scope="module")
+def masked_dsa(tmp_path_factory):
+    return masked_program(tmp_path_factory.mktemp("masked_dsa"), "ml-dsa-44", "masked_dsa.c")
 
 
 @pytest.mark.ci
@@ -216,8 +225,56 @@ def test_masked_scenarios_that_judge_themselves(masked, name, way):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("way", ["registers", "dma"])
-def test_one_driver_for_both_standards(tmp_path, way):
-    exported = Exported(tmp_path / "core", "ml-kem-dsa", profile="compact", slots=2)
+def test_masked_signatures(masked_dsa, way):
+    public_key, secret_key = ML_DSA_44.key_derive(ENTROPY[:223:-1])
+
+    def signed(message, rnd=bytes(32)):
+        return ML_DSA_44._sign_internal(secret_key, message, rnd)
+
+    assert masked_dsa("operations", way) == {
+        "public_key": public_key,
+        "secret_key": secret_key,
+        "pre_hash": signed(bytes([1, 255]) + TEXT[:255] + TEXT[:43]),
+        "internal": signed(b""),
+        "mu": ML_DSA_44.sign_external_mu(secret_key, TEXT[:64], deterministic=True),
+        "in_parts": ML_DSA_44.sign(secret_key, TEXT[:1003], b"hello", deterministic=True),
+        "given_rnd": signed(bytes(2) + TEXT[:9], ENTROPY[223:191:-1]),
+        "drawn_rnd": signed(bytes(2) + TEXT[:9], ENTROPY[:32]),
+    }
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "way"),
+    [
+        *product(
+            ["self_tests", "compared_keys", "fresh_shares", "slots", "failures"],
+            ["registers", "dma"],
+        ),
+        ("started_commands", "dma"),
+    ],
+)
+def test_masked_signing_scenarios_that_judge_themselves(masked_dsa, name, way):
+    assert masked_dsa(name, way) == {}
+
+
+@pytest.mark.ci
+def test_secrets_have_the_shape_that_the_driver_relies_on():
+    levels = design_of("ml-kem-dsa profile=masked slots=1").levels.values()
+    for command in (c for level in levels for c in level.commands.values() if c.shareable):
+        assert "randomness" not in [field.name for field in command.request[:-1]]
+        assert not any(field.secret for field in command.response[:-1])
+        for field in (f for f in (*command.request, *command.response) if f.secret):
+            edges = [at for start, size in field.secret for at in (start, start + size)]
+            assert len(edges) <= 4 and edges == sorted(edges)
+            assert not any(at % 8 for at in (field.offset, field.size, *edges))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("way", ["registers", "dma"])
+@pytest.mark.parametrize("profile", ["compact", "masked"])
+def test_one_driver_for_both_standards(tmp_path, profile, way):
+    exported = Exported(tmp_path / "core", "ml-kem-dsa", profile=profile, slots=2)
     found = run(link(tmp_path, [exported], [HERE / "kem_dsa.c"]), simulator(exported, "dma"), way)
     secret_key, (public_key, _) = (
         ML_KEM_768.key_derive(ENTROPY[:64])[1],

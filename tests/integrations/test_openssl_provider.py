@@ -148,3 +148,13 @@ def test_the_self_test_runs_at_the_start_unless_it_is_turned_off(provider):
 )
 def test_it_builds_for_a_core_of_one_standard(tmp_path, label):
     assert Provider(design_of(label), tmp_path).module.stat().st_size
+
+
+@SLOW
+def test_a_masked_core_signs_as_openssl_does(tmp_path):
+    provider = Provider(design_of("ml-dsa-44 profile=masked slots=1"), tmp_path)
+    generate = f"genpkey -algorithm ML-DSA-44 -pkeyopt hexseed:{bytes(range(32)).hex()} -out"
+    assert both(provider, generate, "dsa.key") == {"reseed": 1, "keygen": 1}
+    (provider.directory / "message").write_bytes(bytes(range(64)))
+    sign = "pkeyutl -inkey dsa.key -in message -pkeyopt deterministic:1 -sign -out"
+    assert both(provider, sign, "signature") == {"reseed": 1, "sign": 1}

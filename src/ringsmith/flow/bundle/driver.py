@@ -50,6 +50,13 @@ def _largest(design: Design) -> dict[str, int]:
     return {name: max(own.get(name, 0) for own in every) for name in names}
 
 
+def _share_bytes(command: Command) -> int:
+    """Return the most that the driver holds at once: both shares of every input, or the first of
+    an output that is to be compared."""
+    sent = command.shared_request_bytes - command.request_bytes
+    return max(2 * sent, command.shared_response_bytes - command.response_bytes)
+
+
 def files(design: Design) -> dict[str, str]:
     identity = Field("identity", 0, len(protocol.IDENTITY) * WORD_BYTES)
     commands = [(0, Command(Operation.IDENTIFY, (), (identity,), 0))]
@@ -63,7 +70,6 @@ def files(design: Design) -> dict[str, str]:
         commands.append((design.parameter_set, by_name["erase"]))
     fields = [field for _, command in commands for field in command.request]
     most_randomness = max([1, *(f.size for f in fields if f.name in ("randomness", "entropy"))])
-    response_masks = [c.shared_response_bytes - c.response_bytes for _, c in commands]
     built = {*filter(design.config.has, EXTRAS), *["masks"] * design.masked}
     lacking = [one for option, codes in _ONLY_WITH.items() if option not in built for one in codes]
     config = render(
@@ -74,8 +80,7 @@ def files(design: Design) -> dict[str, str]:
         largest=_largest(design),
         names=list(by_name),
         most_randomness=most_randomness,
-        most_drawn=max([most_randomness, *(2 * field.mask_bytes for field in fields)]),
-        most_response_mask=max(1, *response_masks),
+        most_drawn=max(most_randomness, *(_share_bytes(c) for _, c in commands)),
         largest_response=manifest.largest_response(design),
         built={
             "key_sources": {c.key_source for c in by_name.values()},
