@@ -15,6 +15,12 @@ def exported(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
+def signer(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("signer") / "core"
+    return Exported(directory, "ml-dsa-44", "dsa", profile="masked", slots=1)
+
+
+@pytest.fixture(scope="module")
 def plain(tmp_path_factory):
     return Exported(tmp_path_factory.mktemp("plain") / "core", "ml-kem-512", profile="compact")
 
@@ -42,6 +48,33 @@ def test_the_manifest_and_the_data_sheet_tell_how_to_share(exported):
     assert not exported["commands"]["keygen"]["shareable"]
     assert "first-order masked, checked in simulation only" in sheet and "not masked" not in sheet
     assert "| `shared` | 23 |" in sheet and "| `decaps` | yes | 1184 | 32 |" in sheet
+    assert "ML-KEM's `keygen` has no form" in sheet and "ML-DSA key" not in sheet
+
+
+@pytest.mark.ci
+def test_they_tell_a_signers_secrets_too(signer):
+    sheet, commands = text_of(signer, "README.md"), signer["commands"]
+    key = [[32, 32], [128, 768]]
+    assert [field["secret"] for field in commands["sign"]["request"]] == [key, [[0, 32]]]
+    assert [field["secret"] for field in commands["keygen"]["response"]] == [[], key]
+    assert signer["largest_response"] == 8 + 1312 + 2560 + 800
+    assert not commands["verify"]["needs_masks"] and "| `verify` | yes" not in sheet
+    assert "| `keygen` | yes | 32 | 800 |" in sheet and "| `sign` | yes | 832 | 0 |" in sheet
+    assert "t0 count as public" in sheet and "has no form in shares" not in sheet
+
+
+@pytest.mark.ci
+def test_the_vectors_mark_each_run_of_a_signing_keys_share(signer):
+    commands = text_of(signer, signer["testbench"]["vectors"]).split("// command ")
+
+    def response(title):
+        (lines,) = (one for one in commands if f": ml-dsa-44 {title}\n" in one)
+        return re.findall(r"^2_(\d)_ff_(\w+)", lines, re.MULTILINE)[1:]
+
+    whole, shared = ([word for _, word in response(t)] for t in ("keygen", "keygen, in shares"))
+    marks = "".join(mark for mark, _ in response("keygen, in shares"))
+    assert marks == "0" * 168 + "2" * 4 + "0" * 8 + "2" * 96 + "0" * 208 + "4" * 99 + "5"
+    assert shared[-100:] == whole[168:172] + whole[180:276]
 
 
 def test_an_unmasked_export_has_none_of_it(plain):
@@ -57,7 +90,10 @@ def test_the_wrappers_that_buffer_know_whether_the_core_is_masked(exported, plai
         assert f"Masked = 1'b{bit}" in package
 
 
-def test_the_vivado_script_constrains_each_step_before_it_runs(exported, tmp_path):
+@pytest.mark.parametrize("core", ["exported", pytest.param("signer", marks=pytest.mark.ci)])
+def test_the_vivado_script_constrains_each_step_before_it_runs(request, core, tmp_path):
+    exported = request.getfixturevalue(core)
+    name = exported["top"].removesuffix("_core")
     log = in_tcl(exported, tmp_path, exported["vivado"], "xc7part")
     steps = r"^(set_property \S+ \S+|synth_design.*-no_lc|place_design.*|phys_opt_design)"
     found = [re.sub(r" -mode.* ", " ", step) for step in re.findall(steps, log, re.MULTILINE)]
@@ -71,15 +107,19 @@ def test_the_vivado_script_constrains_each_step_before_it_runs(exported, tmp_pat
     ]
     kept = set(re.findall(r"KEEP_HIERARCHY TRUE REF_NAME =~ (\w+)", log))
     modules = set(re.findall(r"^module (\w+)", "".join(exported.sources().values()), re.MULTILINE))
-    assert {*exported["gadgets"], "kem_memory", "kem_mac"} <= kept <= modules
-    assert "kem_datapath u_datapath" in exported.sources()["rtl/cores/kem_core.sv"]
+    assert {*exported["gadgets"], f"{name}_memory", f"{name}_mac"} <= kept <= modules
+    assert f"{name}_datapath u_datapath" in exported.sources()[f"rtl/cores/{name}_core.sv"]
 
 
 @pytest.mark.slow
-def test_the_testbench_passes_on_the_verilog_and_sees_a_wrong_mask(tmp_path):
-    core = Exported(tmp_path / "core", "ml-kem-512", verilog=True, profile="masked", slots=1)
+@pytest.mark.parametrize(
+    ("scheme", "title"),
+    [("ml-kem-512", "decaps_slot, in shares"), ("ml-dsa-44", "verify, with no seed")],
+)
+def test_the_testbench_passes_on_the_verilog_and_sees_a_wrong_mask(tmp_path, scheme, title):
+    core = Exported(tmp_path / "core", scheme, verilog=True, profile="masked", slots=1)
     run, vectors = in_verilator(core, tmp_path), text_of(core, core["testbench"]["vectors"])
-    assert "too soon" in vectors and "decaps_slot, in shares" in vectors
+    assert "too soon" in vectors and title in vectors
     assert "PASS" in run(vectors)
     mask = re.search(r"^2_4_ff_\w+", vectors, re.MULTILINE)[0]
     with pytest.raises(ToolError):

@@ -21,12 +21,15 @@ _NTT_OPERATIONS = ("forward", "inverse", "pointwise", "multiply")
 
 def files(design: Design) -> dict[str, str]:
     lines = list(_stream_lines(design) if design.commands else _ntt_lines(design))
+    commands = (one for level in design.levels.values() for one in level.commands.values())
+    masks = (one.shared_response_bytes - one.response_bytes for one in commands)
     bench = render(
         "stream_tb.sv" if design.commands else "ntt_tb.sv",
         patience=max(1_000_000, design.patience),
         entries=sum(not line.startswith("//") for line in lines),
         kinds=_KINDS,
         masked=design.masked,
+        most_shares=max([WORD_BYTES, *masks]) // WORD_BYTES,
         has=design.config.has,
         sides=_SIDE_KINDS,
         options=design.config.options,
@@ -35,13 +38,14 @@ def files(design: Design) -> dict[str, str]:
 
 
 def _stream_lines(design: Design) -> Iterator[str]:
-    def words(kind: str, packet: bytes, mask_words: int = 0) -> Iterator[str]:
-        roles = [_MASK] * mask_words + [_SHARE] * mask_words  # from the end
+    def words(kind: str, packet: bytes, shares: Sequence[int] = ()) -> Iterator[str]:
+        count = len(packet) // WORD_BYTES
+        roles = {1 + share: _SHARE for share in shares}  # behind the status word
+        roles |= dict.fromkeys(range(count - len(shares), count), _MASK)
         for at in range(0, len(packet), WORD_BYTES):
             word, last = packet[at : at + WORD_BYTES], at + WORD_BYTES >= len(packet)
             keep, data = (1 << len(word)) - 1, int.from_bytes(word, "little")
-            behind = (len(packet) - 1 - at) // WORD_BYTES
-            flags = last | (roles[behind] if behind < len(roles) else 0)
+            flags = last | roles.get(at // WORD_BYTES, 0)
             yield f"{(_KINDS | _SIDE_KINDS)[kind]:x}_{flags:d}_{keep:02x}_{data:016x}"
 
     cold = list(vectors.without_slots(design))
@@ -53,7 +57,7 @@ def _stream_lines(design: Design) -> Iterator[str]:
     for tag, case in enumerate(cases, start=1):
         yield f"// command {tag}: {case.title}"
         yield from words("Send", case.request(tag))
-        yield from words("Expect", case.response(tag), case.mask_words)
+        yield from words("Expect", case.response(tag), case.share_words)
         for port, data in case.sides.items():
             yield from words(port, data)
     yield from words("End", bytes(1))

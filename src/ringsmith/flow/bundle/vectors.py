@@ -78,17 +78,24 @@ class Vector:
         return header.to_bytes(WORD_BYTES, "little") + fields + _padded(self.context) + self.message
 
     @property
-    def mask_words(self) -> int:
-        """Return how many words at the end of the response are a mask."""
-        extra = self.command.shared_response_bytes - self.command.response_bytes
-        return self.shared * extra // WORD_BYTES
+    def share_words(self) -> list[int]:
+        """Return which words of the payload are a share. Their masks end it, in that order."""
+        fields = self.command.response if self.shared and self.outputs else ()
+        return [
+            (field.offset + at) // WORD_BYTES
+            for field in fields
+            for start, size in field.secret
+            for at in range(start, start + size, WORD_BYTES)
+        ]
 
     def response(self, tag: int) -> bytes:
         """The core picks a secret's first share. Here that is zero, and the mask is the secret."""
         shown = {**self.outputs, **({"shared_secret": bytes(32)} if "secret" in self.sides else {})}
-        payload = _lay_out(self.command.response, shown) if shown else b""
-        at = len(payload) - WORD_BYTES * self.mask_words
-        payload = payload[:at] + bytes(len(payload) - at) + payload[at:]
+        payload = bytearray(_lay_out(self.command.response, shown) if shown else b"")
+        for word in self.share_words:
+            share = slice(WORD_BYTES * word, WORD_BYTES * (word + 1))
+            payload += payload[share]
+            payload[share] = bytes(WORD_BYTES)
         status = protocol.pack_word(
             protocol.RESPONSE,
             status=self.status,
@@ -191,12 +198,17 @@ def _hashes(design: Design) -> Iterator[Vector]:
 
 
 def seeding(design: Design) -> Iterator[Vector]:
-    """Yield a command that a masked core refuses at first, and the `reseed` that it lacks."""
-    if design.masked:
-        first = next(one for one in without_slots(design) if one.command.needs_masks)
+    """Yield a command that a masked core refuses at first, one that it serves even so, and the
+    `reseed` that it lacks; each if it has one."""
+    if not design.masked:
+        return
+    cold = list(without_slots(design))
+    if first := next((one for one in cold if one.command.needs_masks), None):
         yield replace(first, title=f"{first.title}, too soon", outputs={}, status=Status.NOT_SEEDED)
-        entropy = {"entropy": bytes(range(ENTROPY_BYTES))}
-        yield Vector("reseed", design.parameter_set, design.commands["reseed"], entropy, {})
+    if public := next((one for one in cold if not one.command.needs_masks), None):
+        yield replace(public, title=f"{public.title}, with no seed")
+    entropy = {"entropy": bytes(range(ENTROPY_BYTES))}
+    yield Vector("reseed", design.parameter_set, design.commands["reseed"], entropy, {})
 
 
 def in_shares(some: Iterable[Vector]) -> Iterator[Vector]:
