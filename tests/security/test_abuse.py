@@ -5,13 +5,14 @@ import os
 import pytest
 
 from ringsmith.check.abuse import campaign
-from support.checks import run_cases
+from support.checks import run_cases, run_check
 from support.cores import QUICK, STANDARD, design_of, labels, modelled, planted, round_3
 
 slow = pytest.mark.slow
 
 SCALE = float(os.environ.get("RINGSMITH_SCALE", "1"))
 FRAMING = {"UNKNOWN_OPERATION", "UNSUPPORTED", "RESERVED_BITS", "TOO_SHORT", "TOO_LONG", "BAD_KEEP"}
+MASKED_SIGNER = "ml-dsa-44 profile=masked slots=1"
 SHORT_CAMPAIGN = [label for label, marks in STANDARD.items() if marks == QUICK]
 
 
@@ -46,6 +47,20 @@ def test_the_other_schemes(label):
     """The port is the same, and their commands are long, so they take fewer packets."""
     seen = abuse(design_of(label), 100)
     assert {"TOO_SHORT", "TOO_LONG", "BAD_KEEP", "OK", "zeroizes", "resets"} <= seen.keys()
+
+
+@pytest.mark.parametrize(
+    "packets", [pytest.param(500, marks=pytest.mark.ci), pytest.param(2500, marks=slow)]
+)
+def test_a_masked_signer(packets):
+    seen = abuse(design_of(MASKED_SIGNER), packets)
+    assert {*FRAMING, "OK", "NOT_SEEDED", "BAD_CONTINUATION", "ZEROIZED", "resets"} <= seen.keys()
+    assert seen["in shares"] > packets / 50
+
+
+@slow
+def test_a_masked_signers_answers():
+    run_check("answers", design_of(MASKED_SIGNER))
 
 
 @slow

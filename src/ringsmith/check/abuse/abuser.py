@@ -112,10 +112,10 @@ class Abuser:
         for f in reversed(command.request):
             if f.name in wishes.values():
                 del body[f.offset : f.offset + f.size]
-        cuts = [len(body) + cut for cut in cuts]
         if command.shareable and random.getrandbits(1):
             fields["shared"] = 1
             body[:] = sharing.split(command.request, body, random.randbytes)
+        cuts = [len(body) + cut for cut in cuts]
         return [
             to_beats(framing.header(**fields, more=end is not None) + (body + tail)[start:end])
             for start, end in pairwise((0, *cuts, None))

@@ -285,9 +285,8 @@ class Device:
         if command.message_forms:
             rest = body[command.request_bytes :]
             lead = bytes([h.form, h.context_bytes]) + rest[: h.context_bytes] if h.form < 2 else b""
-            values["mu" if h.form == 3 else "message"] = (
-                rest if h.form == 3 else lead + body[request.fixed_bytes + sum(request.brought) :]
-            )
+            text = rest[h.context_bytes + -h.context_bytes % 8 :]
+            values["mu" if h.form == 3 else "message"] = lead + text
         if (fields := oracle.at(request.level)(command.method, **values)) is None:
             return h.response(INVALID_SIGNATURE if command.method == "verify" else INVALID_KEY)
         if h.store:
