@@ -53,6 +53,7 @@ def keygen(
     level: common.Level = None,
     profile: common.Profile = None,
     options: common.Set = None,
+    clear: common.Clear = False,
 ) -> None:
     """Make a key pair on the simulated core."""
     design = common.compile_design(scheme, profile, options, level)
@@ -60,7 +61,7 @@ def keygen(
     seed = os.urandom(framing.request_sizes(design, "keygen")["randomness"])
     scheme, form = design.config.scheme, keys.choose_format(design.config.scheme, form)
     plan = _plan(design, {"secret_key": secret_key, "public_key": public_key}, [], force, "keygen")
-    pair = run(design, "keygen", randomness=seed)
+    pair = run(design, "keygen", not clear, randomness=seed)
     files.write_all([(plan[n], keys.encode(scheme, n, getattr(pair, n), seed, form)) for n in plan])
 
 
@@ -146,6 +147,7 @@ def sign(
     level: common.Level = None,
     profile: common.Profile = None,
     options: common.Set = None,
+    clear: common.Clear = False,
 ) -> None:
     """Sign a file on the simulated core."""
     design = parts.serving(common.compile_design(scheme, profile, options, level), "sign")
@@ -154,7 +156,8 @@ def sign(
         design, key = _read_key(design, "sign", "secret_key", secret_key)
         how = _interface(context, context_hex, prehash, key, secret_key)
         how["secret_key"] = _usable(design, "sign", key, secret_key)
-        _write(plan, run(design, "sign", message=file, deterministic=deterministic, **how), form)
+        signed = run(design, "sign", not clear, message=file, deterministic=deterministic, **how)
+        _write(plan, signed, form)
 
 
 def verify(
