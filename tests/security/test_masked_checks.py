@@ -38,6 +38,12 @@ def test_the_longer_checks(label, check):
     run_check(check, design_of(label), Effort.NORMAL if check == "lint" else Effort.QUICK)
 
 
+@slow
+@pytest.mark.parametrize("check", ["constant-time", "structure", "wipe", "faults"])
+def test_ml_dsa(check):
+    run_check(check, design_of("ml-dsa-44 profile=masked slots=1"))
+
+
 @ci
 def test_the_true_key_counts_as_an_accept_in_shares_too():
     design = design_of(WITH_SLOT)

@@ -13,6 +13,7 @@ from support.checks import run_cases, run_check
 from support.cores import design_of, planted
 
 CORE = "ml-kem-768 profile=masked"
+DSA = "ml-dsa-44 profile=masked slots=1"
 SLOW = pytest.mark.slow
 
 
@@ -23,10 +24,17 @@ def test_no_probe_on_a_gadget_sees_both_domains(gadget):
 
 @pytest.mark.ci
 @pytest.mark.parametrize(
-    "effort", [Effort.QUICK, pytest.param(Effort.NORMAL, marks=pytest.mark.slow)]
+    ("label", "effort"),
+    [
+        (CORE, Effort.QUICK),
+        *(
+            pytest.param(label, Effort.NORMAL, marks=SLOW)
+            for label in (CORE, DSA, "ml-dsa-65 profile=masked", "ml-dsa profile=masked")
+        ),
+    ],
 )
-def test_nor_on_a_lane(effort):
-    counts = run_check("probing", design_of(CORE), effort)
+def test_nor_on_a_lane(label, effort):
+    counts = run_check("probing", design_of(label), effort)
     assert counts["lane probes"] > 2 * counts["probes too wide, in one domain"] > 0
 
 
@@ -46,6 +54,8 @@ def test_a_product_outside_the_lanes_is_not_overlooked():
         pytest.param(f"{CORE} slots=1", Effort.QUICK, marks=pytest.mark.ci),
         pytest.param(f"{CORE} slots=1", Effort.NORMAL, marks=SLOW),
         pytest.param("ml-kem profile=masked slots=2", Effort.QUICK, marks=SLOW),
+        pytest.param(DSA, Effort.NORMAL, marks=SLOW),
+        pytest.param("ml-kem-dsa profile=masked slots=2", Effort.QUICK, marks=SLOW),
     ],
 )
 def test_the_domains_meet_only_in_gadgets(label, effort):
@@ -61,6 +71,10 @@ def test_the_domains_meet_only_in_gadgets(label, effort):
         pytest.param(f"{CORE} slots=1", Effort.NORMAL, marks=SLOW),
         pytest.param("ml-kem profile=masked butterflies=2 lanes=4", Effort.QUICK, marks=SLOW),
         pytest.param("ml-kem-1024 profile=masked operations=encaps", Effort.QUICK, marks=SLOW),
+        pytest.param("ml-dsa-65 profile=masked operations=keygen", Effort.QUICK, marks=SLOW),
+        pytest.param(
+            "ml-kem-dsa profile=masked operations=decaps,verify", Effort.QUICK, marks=SLOW
+        ),
     ],
 )
 def test_no_campaign_leaks(label, effort):
@@ -89,6 +103,11 @@ def test_each_operation_has_a_long_campaign():
         assert len(set(names)) == len(names)
         for command in (generation, "encaps", "decaps"):
             assert f"ml-kem-768 {command}, 20480 traces" in names
+
+
+def test_so_have_key_generation_and_signing():
+    names = [case.name for case in leakage.cases(design_of(DSA), Effort.FULL)]
+    assert {f"ml-dsa-44 {command}, 10240 traces" for command in ("keygen", "sign")} < set(names)
 
 
 def test_a_core_that_takes_no_shares_has_no_campaign():

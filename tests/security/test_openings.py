@@ -1,49 +1,22 @@
-"""With no gate forced, a masked core opens just the values that docs/masking.md lists."""
+"""With no gate forced, masked ML-KEM opens just the values that docs/masking.md lists."""
 
 import hashlib
-from collections import defaultdict
 from random import Random
 
 import numpy as np
 import pytest
 
-from ringsmith.check.masking import leakage, statistics
+from ringsmith.check.masking import leakage
 from ringsmith.check.masking.ml_kem import Exchange
-from ringsmith.check.masking.simulator import RUNS, from_wires
+from ringsmith.check.masking.simulator import RUNS
 from ringsmith.key_forms import Slot
 from ringsmith.schemes.ml_kem import LEVELS, N, Q
-from ringsmith.sim import framing
 from support.cores import design_of
+from support.openings import ENTROPY, SEEDS, assert_uniform, fields, opened_by, public, words
 
 pytestmark = pytest.mark.ci
 
 CORE, P = "ml-kem-768 profile=masked slots=1", LEVELS[768]
-ENTROPY = Random(1).randbytes(32 * RUNS)
-
-
-def words(data):
-    return np.frombuffer(data, "<u8").tolist()
-
-
-def fields(data, bits):
-    number = int.from_bytes(data, "little")
-    return [(number >> at) % 2**bits for at in range(0, 8 * len(data), bits)]
-
-
-def opened_by(command, inputs):
-    """Return [word, core] of what each unit opens, its lanes in turn. Every core has the same
-    inputs, and masks of its own."""
-    design, random, opened = design_of(CORE), Random(0), {}
-    every = inputs if isinstance(inputs, list) else [inputs] * RUNS
-    packets = [framing.frame(design, command, own, 0, True, random.randbytes) for own in every]
-    responses = leakage.bench_of(design).exchange(packets, opened=opened)
-    framing.parse(design.commands[command], packets[0], responses[0])  # it raises unless OK
-    lanes = defaultdict(list)
-    for gate, values in sorted(opened.items()):
-        rows = np.stack([from_wires(value) for value in values])
-        numbers = np.pad(rows, ((0, 0), (0, 0), (0, 8 - rows.shape[2]))).view("<u8")[..., 0]
-        lanes["summands" if "u_summands" in gate else gate.split(".")[1]].append(numbers)
-    return {unit: np.stack(own, axis=1).reshape(-1, RUNS) for unit, own in lanes.items()}
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +24,7 @@ def seen():
     one, bench = Exchange("ml-kem-768"), leakage.bench_of(design_of(CORE))
     bench.reset()
     commands = {
-        "reseed": [{"entropy": ENTROPY[at : at + 32]} for at in range(0, len(ENTROPY), 32)],
+        "reseed": SEEDS,
         "encaps": one.encaps(one.ek, one.m).inputs,
         "decaps": one.decaps(one.dk).inputs,
         "decaps_seed": one.decaps_seed(one.seed).inputs,
@@ -61,14 +34,9 @@ def seen():
         "erase": {"slot": 0},
         "load_secret_key": one.load(one.dk).inputs,
     }
-    return one, {command: opened_by(command, inputs) for command, inputs in commands.items()}
-
-
-def public(found, unit):
-    """What is public does not depend on a mask."""
-    values = found.get(unit, np.zeros((0, RUNS)))
-    assert (values == values[:, :1]).all()
-    return values[:, 0].tolist()
+    return one, {
+        command: opened_by(design_of(CORE), command, inputs) for command, inputs in commands.items()
+    }
 
 
 def test_reseeding_opens_only_the_generators_seed(seen):
@@ -115,16 +83,13 @@ def test_a_command_opens_what_is_listed(seen, command, matrices, unpacked, sent,
     summands = found.get("summands", np.zeros((0, RUNS), np.uint64)).ravel()
     assert len(summands) == polynomials * N * RUNS
     if polynomials:
-        counts = np.bincount(summands.astype(np.int64))
-        uniform = np.random.default_rng(0).multinomial(len(summands), [1 / Q] * Q)
-        assert len(counts) == Q
-        assert statistics.pearson(np.stack([counts, uniform])) < statistics.threshold(1)
+        assert_uniform(summands, Q)
 
 
 def test_no_bit_that_decapsulation_opens_follows_from_the_key(seen):
     """Not even the bits below a field."""
     one, random = seen[0], Random(2)
     _, draw = one.keys(one.decaps)
-    found = opened_by("decaps", [draw(random).inputs for _ in range(RUNS)])
+    found = opened_by(design_of(CORE), "decaps", [draw(random).inputs for _ in range(RUNS)])
     for unit in ("u_matrix_gate", "u_unpack_lanes", "u_word_gate"):
         assert public(found, unit) == public(seen[1]["decaps"], unit)

@@ -314,7 +314,7 @@ def attempts_in_shares(
     seed: Bytes,
 ) -> Bytes:
     """The same lines, masked. z and w - cs2 are opened only once both have passed their bounds
-    (Azouaoui et al., TCHES 2023(4)), and the hints are made from them in the open."""
+    (Azouaoui et al., IACR ePrint 2022/1406), and the hints are made from them in the open."""
     k, ell = p.k, p.ell
     s1_hat, s2_hat, t0_hat = (list(islice(secrets, count)) for count in (ell, k, k))
     with hw.attempts():  # 8-10, 31
