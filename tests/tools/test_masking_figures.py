@@ -9,17 +9,29 @@ from support import ROOT
 from tools import masking_figures as figures
 from tools.rows import STALE
 
+KEM, DSA = figures.SUBJECTS.values()
+
 
 def altered(root, **changes):
-    (root / figures.PATH).parent.mkdir(exist_ok=True)
-    (root / figures.PATH).write_text(figures.text_of({**figures.load(ROOT), **changes}))
+    """Only ML-DSA's record is changed."""
+    (root / KEM.path).parent.mkdir(exist_ok=True)
+    (root / KEM.path).write_bytes((ROOT / KEM.path).read_bytes())
+    (root / DSA.path).write_text(figures.text_of({**figures.load(ROOT, DSA), **changes}))
     return root
 
 
-def test_the_record_has_20000_traces_of_each_operation():
-    cases = figures.load(ROOT)["checks"]["leakage"]["figures"].values()
-    long = {one["command"]: one for one in cases if one["traces"] >= 20_000}
-    assert long.keys() >= {"keygen_store", "encaps", "decaps", "decaps_slot"}
+@pytest.mark.parametrize(
+    ("subject", "traces", "commands"),
+    [
+        (KEM, 20_000, {"keygen_store", "encaps", "decaps", "decaps_slot"}),
+        (DSA, 10_000, {"keygen", "sign"}),
+    ],
+    ids=list(figures.SUBJECTS),
+)
+def test_the_record_has_a_long_campaign_for_each_operation(subject, traces, commands):
+    cases = figures.load(ROOT, subject)["checks"]["leakage"]["figures"].values()
+    long = {one["command"]: one for one in cases if one["traces"] >= traces}
+    assert long.keys() >= commands
     for one in long.values():
         curve = one["curves"]["first order"]
         assert len(curve) == -(-one["cycles"] // one["cycles_a_point"])
@@ -27,15 +39,15 @@ def test_the_record_has_20000_traces_of_each_operation():
 
 
 def test_its_text_loses_nothing():
-    assert json.loads(figures.text_of(figures.load(ROOT))) == figures.load(ROOT)
+    assert json.loads(figures.text_of(figures.load(ROOT, DSA))) == figures.load(ROOT, DSA)
 
 
 @pytest.mark.parametrize("table", figures.TABLES.values())
 def test_a_record_of_other_rtl_is_marked(table, tmp_path):
-    assert STALE in table(altered(tmp_path, rtl="0" * 20))
+    assert f"`{DSA.label}`{STALE}" in table(altered(tmp_path, rtl="0" * 20))
 
 
 @pytest.mark.parametrize("change", [{"passed": False}, {"version": 2}])
 def test_a_failed_or_unknown_record_is_refused(change, tmp_path):
     with pytest.raises(InputError, match="write it again"):
-        figures.load(altered(tmp_path, **change))
+        figures.load(altered(tmp_path, **change), DSA)
