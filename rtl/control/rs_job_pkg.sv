@@ -513,7 +513,7 @@ package rs_job_pkg;
   // What the words are that rs_word_gate gets.
   typedef enum logic [1:0] {
     GateOpen,   // public
-    GateShare,  // secret: domain 0's share passes if the command is `shared`, and else their sum
+    GateShare,  // secret: domain 0's share passes if the command is `shared`, and else the sum
     GateMask    // the same again: domain 1's passes if it is `shared`, and else nothing
   } gate_e;
 
