@@ -87,7 +87,7 @@ def test_run_shows_measured_and_published_cycles(cli):
     ran = cli("run ml-dsa-65 --seed 1")
     assert (ran.status, ran.out.count(" ok\n")) == (0, 4)
     assert all(figure in ran.out for figure in ("49,437", "583,107", "Signing attempts: "))
-    assert "masked; ours is not" in cli("run ml-dsa-87 --seed 1").out
+    assert "Adams Bridge (masked)" in cli("run ml-dsa-87 --seed 1").out
 
 
 @pytest.mark.ci
