@@ -110,6 +110,12 @@ def test_so_have_key_generation_and_signing():
     assert {f"ml-dsa-44 {command}, 10240 traces" for command in ("keygen", "sign")} < set(names)
 
 
+@pytest.mark.ci
+def test_a_standard_that_only_verifies_does_not_excuse_the_other():
+    design = design_of("ml-kem-dsa profile=masked operations=decaps,verify")
+    assert {case.name.split()[0] for case in leakage.cases(design, Effort.QUICK)} == {"ml-kem-512"}
+
+
 def test_a_core_that_takes_no_shares_has_no_campaign():
     with pytest.raises(NotApplicable):
         run_cases(leakage.cases(design_of(f"{CORE} operations=keygen"), Effort.QUICK))

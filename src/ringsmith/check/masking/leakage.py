@@ -64,10 +64,11 @@ def _serves(level: Design, unit: str) -> bool:
 
 
 def cases(design: Design, effort: Effort) -> Iterator[Case]:
-    for level in effort.levels(design):
-        name, every = level.config.scheme, campaigns(level)
-        if not every:
-            raise NotApplicable("it has no command that takes and gives all its secrets in shares")
+    levels = [(level, campaigns(level)) for level in effort.levels(design)]
+    if not any(every for _, every in levels):
+        raise NotApplicable("it has no command that takes and gives all its secrets in shares")
+    for level, every in levels:
+        name = level.config.scheme
         for one in effort.pick(every[:1], every, every):
             traces = MANY[level.config.family] if effort is Effort.FULL and one.is_main else FEW
             yield Case(f"{name} {one.command}, masks off", partial(without_masks, level, one))
