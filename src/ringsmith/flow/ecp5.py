@@ -17,16 +17,18 @@ MOST_SEEDS = routing.MOST_SEEDS
 median_mhz = routing.median_mhz
 _PART = ("--85k", "--speed", "8", "--package", "CABGA381")
 _GOAL = ("--freq", "150", "--timing-allow-fail")
-# The default router crawls through dense arrays. The second one reroutes what misses the goal until
-# it is met, or for 1,500 rounds, so its goal must be within reach.
-_DENSE = ("--freq", "100", "--timing-allow-fail", "--router", "router2", "--tmg-ripup")
 _GOALS = {
     Density.ORDINARY: _GOAL,
     # The default placer leaves some multiplier a row away from its registers, which sets the clock.
     Density.SCATTERED: (*_GOAL, "--placer", "static"),
     Density.ANCHORED: (*_GOAL, "--placer", "static"),
-    # As the default placer leaves such a core, the router does not converge.
-    Density.CROWDED: (*_DENSE, "--placer", "static"),
+    # The default router crawls through dense arrays. The second one reroutes what misses the goal
+    # until it is met, or for 1,500 rounds, so its goal must be within reach. Nor does it converge
+    # on what the default placer leaves.
+    Density.CROWDED: (
+        *("--freq", "100", "--timing-allow-fail"),
+        *("--router", "router2", "--tmg-ripup", "--placer", "static"),
+    ),
 }
 # That placer takes some 600 steps. But it waits for the block RAMs to spread, and where several
 # have the same neighbours they may never do so.
