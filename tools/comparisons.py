@@ -91,16 +91,17 @@ def against(known: Records, pairs: Sequence[str]) -> str:
 
 
 def by_time(known: Records, pairs: Sequence[str]) -> str:
-    """Each pair is as for `against`. For each operation, return how many times the fastest core's
-    cycles and time each takes; and the same of their times."""
+    """Each pair is as for `against`. For each operation that the paper times, return how many
+    times the fastest core's cycles and time each takes; and the same of their times."""
     parts = [pair.partition(": ") for pair in pairs]
     cores = [Core(known, label) for label, _, _ in parts]
     clocks = [ecp5.median_mhz(core.figures(Kind.ECP5)) for core in cores]
+    others = [published_named(name) for _, _, name in parts]
     rows: list[list[markup.Cell]] = []
-    for method in cores[0].means:
+    for method in (one for one in cores[0].means if one in others[0].microseconds):
         cycles = [core.means[method] for core in cores]
         times = [count / mhz for count, mhz in zip(cycles, clocks, strict=True)]
-        theirs = [published_named(name).microseconds[method] for _, _, name in parts]
+        theirs = [other.microseconds[method] for other in others]
         for at, core in sorted(enumerate(cores), key=lambda one: times[one[0]]):
             by_cycles, ours, paper = (f"{of[at] / min(of):.2f}" for of in (cycles, times, theirs))
             cells = (by_cycles, f"{times[at]:.1f}", ours)

@@ -102,6 +102,7 @@ def test_a_ranking_by_time_can_differ_from_that_by_cycles():
         return {"cycles": {"cycles": {"decaps": {"mean": cycles}}}, "ecp5": {"seeds": {"1": mhz}}}
 
     known = {"kyber-768": core(1000, 50), "saber": core(1500, 150)}
+    known["kyber-768"]["cycles"]["cycles"]["decrypt"] = {"mean": 400}  # which they do not time
     names = zip(known, ("Kyber768", "Saber x1"), strict=True)
     pairs = (f'"{ours}: Dang et al. 2021, {theirs} of Table 14"' for ours, theirs in names)
     assert table(f"by-time {' '.join(pairs)}", known).splitlines()[4:6] == [
