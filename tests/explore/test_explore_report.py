@@ -13,7 +13,7 @@ import pytest
 
 from ringsmith import catalog
 from ringsmith.design import Config
-from ringsmith.explore import choice, markup, report, tables
+from ringsmith.explore import choice, markup, plots, report, tables
 from ringsmith.explore.results import Group, Result
 from ringsmith.measure import published
 from support import ROOT
@@ -85,6 +85,25 @@ def test_a_user_s_text_stays_text(tmp_path):
     assert "Dang et al. 2021, Kyber768 (published)" in legend
     links = re.findall(r'(?:src|href)="([^"]*)', written["report.html"])
     assert {link[0] for link in links} == {"#"}, "the report must need no other file"
+
+
+def test_the_panels_of_a_plot_have_one_kind_of_scale():
+    points = [
+        point("a", 8000, keygen=6000, decaps=14000),
+        point("b", 9000, keygen=1000, decaps=900),
+    ]
+    assert [axes.get_yscale() for axes in plots.pareto.__wrapped__(points, []).axes] == ["log"] * 2
+    del points[1].cycles["cycles"]["decaps"]
+    scales = [axes.get_yscale() for axes in plots.pareto.__wrapped__(points, []).axes]
+    assert scales == ["linear"] * 2
+
+
+@pytest.mark.parametrize("options", [0, 6])
+def test_a_legend_is_not_cut_off(options):
+    points = [point(f"{n}{' butterflies=8' * options}", 8000 + n, keygen=900) for n in range(4)]
+    figure = plots.pareto.__wrapped__(points, [])
+    (legend,) = figure.legends
+    assert all(figure.bbox.contains(*corner) for corner in legend.get_window_extent().corners())
 
 
 @pytest.mark.slow

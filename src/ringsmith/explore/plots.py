@@ -1,6 +1,7 @@
 """The figures of a report, as SVG."""
 
 import io
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
@@ -26,6 +27,8 @@ _WIDTH = 10  # inches
 _COLOURS = [f"C{number}" for number in range(10)]
 _MARKERS = "^sDvP<>X"
 _LOGARITHMIC_FROM = 6.5  # the ratio of an axis's greatest value to its least
+# A longer line finds no room between the marks.
+_NAMES = textwrap.TextWrapper(24, break_long_words=False, break_on_hyphens=False)
 _THOUSANDS = "{x:,.0f}"
 
 
@@ -61,6 +64,19 @@ def _panels(count: int, height: float, below: float = 0) -> tuple[Figure, list[A
     return figure, [figure.add_subplot(rows, columns, number + 1) for number in range(count)]
 
 
+def _add_legend(figure: Figure, entries: Mapping[str, Artist]) -> None:
+    """Make the figure taller by a legend, in two columns if they fit side by side."""
+    for columns in (2, 1):
+        figure.legends.clear()
+        legend = figure.legend(
+            entries.values(), entries, loc="outside lower center", ncols=columns, frameon=False
+        )
+        box = legend.get_window_extent()
+        if box.width <= figure.bbox.width:
+            break
+    figure.set_figheight(figure.get_figheight() + box.height / figure.dpi)
+
+
 def _write_names(figure: Figure, panels: Mapping[Axes, Sequence[tuple[Mark, str]]]) -> None:
     """Put each mark's name beside it, in its colour, and clear of the other marks and the lines."""
     figure.draw_without_rendering()
@@ -74,7 +90,7 @@ def _write_names(figure: Figure, panels: Mapping[Axes, Sequence[tuple[Mark, str]
                 axes,
                 [mark.x for mark, _ in named],
                 [mark.y for mark, _ in named],
-                [mark.name for mark, _ in named],
+                [_NAMES.fill(mark.name) for mark, _ in named],
                 x_scatter=[x for line in lines for x in np.ravel(line.get_xdata())],
                 y_scatter=[y for line in lines for y in np.ravel(line.get_ydata())],
                 x_lines=[np.asarray(path)[:, 0] for path in corners],
@@ -104,8 +120,7 @@ def pareto(points: Sequence[Result], others: Sequence[Published]) -> Figure:
     those on the front are named."""
     methods, short = tables.methods_of(points), _short_names([point.label for point in points])
     few = len(points) <= len(_COLOURS)
-    entries = (len(points) if few else 1) + len(others) + 1
-    figure, panels = _panels(len(methods), 3.6, 0.2 * ceil(entries / 2))
+    figure, panels = _panels(len(methods), 3.6)
     ours: dict[str, Artist] = {}
     theirs: dict[str, Artist] = {}
     names: dict[Axes, list[tuple[Mark, str]]] = {axes: [] for axes in panels}
@@ -129,9 +144,9 @@ def pareto(points: Sequence[Result], others: Sequence[Published]) -> Figure:
                     mark.x, mark.y, marker, color=colour, fillstyle="none", markersize=6
                 )
                 names[axes].append((mark, colour))
-        _scale(axes, method)
-    legend = {**ours, "Pareto front of ours": line, **theirs}
-    figure.legend(legend.values(), legend, loc="outside lower center", ncols=2, frameon=False)
+        axes.set(title=method, xlabel="LUT (ours: Yosys, 7-series)", ylabel="cycles (ours: cold)")
+    _scale(panels, margins=(0.05, 0.05))
+    _add_legend(figure, {**ours, "Pareto front of ours": line, **theirs})
     _write_names(figure, names)
     return figure
 
@@ -142,23 +157,34 @@ def _legend_of(other: Published) -> str:
     return f"{other.name} ({'; '.join(notes)})"
 
 
-def _scale(axes: Axes, method: str) -> None:
-    axes.set(title=method, xlabel="LUT (ours: Yosys, 7-series)", ylabel="cycles (ours: cold)")
-    for name, axis, (least, most) in (
-        ("x", axes.xaxis, axes.dataLim.intervalx),
-        ("y", axes.yaxis, axes.dataLim.intervaly),
-    ):
-        if most > _LOGARITHMIC_FROM * least:
-            axes.set(**{f"{name}scale": "log"})
-            # Numbers side by side need more room than those one above another.
-            steps = (1, 3) if name == "x" else (1, 2, 5)
-            axis.set_major_locator(LogLocator(subs=steps if most < 100 * least else (1,)))
-            axis.set_minor_formatter(NullFormatter())
-        else:
-            axes.set(**{f"{name}lim": (0, most * 1.08)})
-            axis.set_major_locator(MaxNLocator(4 if name == "x" else 7, steps=[1, 2, 5, 10]))
-        axis.set_major_formatter(StrMethodFormatter(_THOUSANDS))
-    axes.grid(color="0.92")
+def _scale(panels: Sequence[Axes], margins: tuple[float, float]) -> None:
+    """An axis is logarithmic in every panel or in none, so that their shapes can be compared.
+    The margins leave room for the names."""
+    for name in "xy":
+        spans = [getattr(axes.dataLim, f"interval{name}") for axes in panels]
+        ratios = [most / max(least, 1) for least, most in spans]
+        for axes, ratio in zip(panels, ratios, strict=True):
+            axis = getattr(axes, f"{name}axis")
+            if max(ratios) > _LOGARITHMIC_FROM:
+                axes.set(**{f"{name}scale": "log"})
+                axis.set_major_locator(LogLocator(subs=_ticks_in_a_decade(name, ratio)))
+                axis.set_minor_formatter(NullFormatter())
+            else:
+                axis.set_major_locator(MaxNLocator(4 if name == "x" else 7, steps=[1, 2, 5, 10]))
+            axis.set_major_formatter(StrMethodFormatter(_THOUSANDS))
+    for axes in panels:
+        axes.margins(*margins)
+        axes.grid(color="0.92")
+        if axes.get_yscale() == "linear":
+            axes.set_ylim(bottom=0)
+
+
+def _ticks_in_a_decade(name: str, ratio: float) -> tuple[int, ...]:
+    if ratio >= 100:
+        return (1,)
+    if name == "x":  # numbers side by side need more room than those one above another
+        return (1, 3)
+    return (1, 2, 3, 5, 7) if ratio < 15 else (1, 2, 5)
 
 
 @as_svg
@@ -166,7 +192,7 @@ def paths(panels: Mapping[str, Mapping[str, Sequence[Mark]]], x: str, y: str) ->
     """A panel for each title, and in it a line for each series, through its named points.
     A series has one colour in all panels, and a published one is dashed."""
     names = list(dict.fromkeys(name for series in panels.values() for name in series))
-    figure, drawn = _panels(len(panels), 3.2, 0.2 * ceil(len(names) / 2))
+    figure, drawn = _panels(len(panels), 3.2)
     legend: dict[str, Artist] = {}
     named: dict[Axes, list[tuple[Mark, str]]] = {axes: [] for axes in drawn}
     for (title, series), axes in zip(panels.items(), drawn, strict=True):
@@ -181,10 +207,9 @@ def paths(panels: Mapping[str, Mapping[str, Sequence[Mark]]], x: str, y: str) ->
                 linewidth=1,
             )
             named[axes] += [(mark, colour) for mark in marks]
-        _scale(axes, title)
-        axes.set(xlabel=x, ylabel=y, xmargin=0.25, ymargin=0.12)
-        axes.autoscale(axis="x")  # not from zero, to leave room for the names
-    figure.legend(legend.values(), legend, loc="outside lower center", ncols=2, frameon=False)
+        axes.set(title=title, xlabel=x, ylabel=y)
+    _scale(drawn, margins=(0.25, 0.12))
+    _add_legend(figure, legend)
     _write_names(figure, named)
     return figure
 
