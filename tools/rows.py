@@ -8,7 +8,7 @@ from math import ceil
 from ringsmith.design import Config, Design
 from ringsmith.errors import InputError
 from ringsmith.explore.markup import Markdown, Table
-from ringsmith.flow import ecp5
+from ringsmith.flow import ecp5, xc7
 from ringsmith.measure import bench, published
 from ringsmith.measure.published import Published
 from ringsmith.measure.records import Figures, Kind, Records, config_of, design_of, select
@@ -249,7 +249,7 @@ def _routed(cores: Sequence[Core], kind: Kind, resources: Iterable[str]) -> Rows
 def _units(cores: Sequence[Core]) -> Rows:
     yield ["core", "unit", *_XC7.values()]
     for core in cores:
-        for number, (unit, area) in enumerate(core.figures(Kind.XC7).get("units", {}).items()):
+        for number, (unit, area) in enumerate(xc7.used_units(core.figures(Kind.XC7)).items()):
             cells = (core.mark(area[name], Kind.XC7) for name in _XC7)
             yield ["" if number else f"`{core.label}`", unit, *cells]
 

@@ -2,12 +2,14 @@
 
 import json
 import sys
+from dataclasses import replace
 
 import pytest
 
 from ringsmith import ToolError, catalog, toolchain
 from ringsmith.design import Config, Design
 from ringsmith.flow import ecp5, xc7
+from support import ROOT
 
 SOURCES = {
     "rs_memory.sv": """
@@ -54,6 +56,17 @@ def test_area_follows_the_counting_rules_unit_by_unit():
         "big": [0, 0, 0, 0.5],
         "square": [0, 0, 1, 0],
     }
+
+
+@pytest.mark.ci
+@pytest.mark.parametrize("scheme", ["ml-kem-768", "ml-dsa-44"])
+def test_a_released_unit_that_a_core_lacks_is_listed_with_no_area(scheme):
+    area = xc7.area(replace(TOY, config=replace(TOY.config, family=scheme.rpartition("-")[0])))
+    released = json.loads((ROOT / "tests/released/golden/units.json").read_text())[scheme]
+    assert {unit: list(area["units"][unit].values()) for unit in released} == {
+        unit: [0, 0, 0, 0] for unit in released
+    }
+    assert xc7.used_units(area) == xc7.area(TOY)["units"]
 
 
 def test_a_cell_without_a_rule_is_not_counted_as_free():

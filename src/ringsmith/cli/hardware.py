@@ -79,7 +79,7 @@ def _print_cells(figures: Mapping[str, Any]) -> None:
 
 
 def _print_area(figures: Mapping[str, Any]) -> None:
-    parts = {**figures["units"], "total": figures}
+    parts = {**xc7.used_units(figures), "total": figures}
     rows = [[unit, *(area[name] for name in xc7.RESOURCES)] for unit, area in parts.items()]
     common.print_table([["unit", "LUT", "FF", "DSP", "BRAM36"], *rows])
 

@@ -2,14 +2,14 @@
 
 import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from ringsmith import cache, progress, toolchain
 from ringsmith.design import Design
 from ringsmith.errors import ToolError
-from ringsmith.flow import export, yosys
+from ringsmith.flow import export, released_units, yosys
 from ringsmith.flow.netlist import Netlist, unit_of
 
 RESOURCES = ("lut", "ff", "dsp", "bram36")
@@ -47,7 +47,15 @@ def synthesize(design: Design) -> Path:
 
 def area(design: Design) -> dict[str, Any]:
     """Return the resources of the exported core, in all and by unit."""
-    return count(synthesize(design))
+    figures = count(synthesize(design))
+    for unit in released_units.BY_FAMILY.get(design.config.family, ()):
+        figures["units"].setdefault(unit, dict.fromkeys(RESOURCES, 0))
+    return figures
+
+
+def used_units(figures: Mapping[str, Any]) -> dict[str, Mapping[str, float]]:
+    """Return the units that take any resource, which are those worth showing."""
+    return {unit: used for unit, used in figures.get("units", {}).items() if any(used.values())}
 
 
 def count(directory: Path, name_unit: Callable[[str], str] = unit_of) -> dict[str, Any]:
