@@ -103,5 +103,6 @@ def around_loopback(top: str, masked: bool = False) -> dict[str, str]:
 
 def netlist(files: Mapping[str, str], top: str, passes: str) -> Path:
     """Return plain Verilog for Icarus, which reads too little SystemVerilog for the sources."""
-    script = f"{passes}; write_verilog -noattr netlist.v"
+    # Yosys writes a bitwise multiplexer as an instance, which no simulator knows.
+    script = f"{passes}; bwmuxmap; write_verilog -noattr netlist.v"
     return yosys.run(files, top, script, f"synthesizing {top}") / "netlist.v"

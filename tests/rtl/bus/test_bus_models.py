@@ -10,7 +10,7 @@ from support.exports import Exported, around_loopback, netlist
 @pytest.fixture
 def bench(run_benches):
     def run(sources, top, *names):
-        plain = netlist(sources, top, "proc; opt -keepdc; memory -nomap; bwmuxmap; opt_clean")
+        plain = netlist(sources, top, "proc; opt -keepdc; memory -nomap; opt_clean")
         run_benches([plain], top, "bus_bench", names)
 
     return run
