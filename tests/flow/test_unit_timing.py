@@ -73,6 +73,7 @@ IN_CORES = {
         "sequencer": Limits(logic_ns=7.5),
         "operands": Limits(logic_ns=6.8),
         "addends": Limits(logic_ns=6.8),
+        "memory": Limits(logic_ns=6.4),
     },
 }
 
